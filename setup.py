@@ -1,0 +1,41 @@
+import sys
+from pathlib import Path
+
+import numpy
+from Cython.Build import cythonize
+from setuptools import Extension, setup
+from setuptools.command.build_ext import build_ext
+
+# Fused multiply-adds round differently, which would break ties differently on each processor.
+COMPILER_FLAGS = ["/O2"] if sys.platform == "win32" else ["-O3", "-g0", "-ffp-contract=off"]
+
+
+class BuildBesideSources(build_ext):
+    """Leave the kernels in the checkout too: there, Python prefers it to the installed package."""
+
+    def run(self):
+        super().run()
+        if not self.inplace:
+            self.copy_extensions_to_source()
+
+
+extensions = [
+    Extension(
+        ".".join(path.with_suffix("").parts),
+        [path.as_posix()],
+        language="c++",
+        include_dirs=[numpy.get_include()],
+        define_macros=[("NPY_NO_DEPRECATED_API", "NPY_1_7_API_VERSION")],
+        extra_compile_args=COMPILER_FLAGS,
+    )
+    for path in sorted(Path("spacy_cxg").rglob("*.pyx"))
+]
+
+setup(
+    cmdclass={"build_ext": BuildBesideSources},
+    ext_modules=cythonize(
+        extensions,
+        build_dir="build/cython",
+        compiler_directives={"language_level": 3, "auto_pickle": False},
+    ),
+)

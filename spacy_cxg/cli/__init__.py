@@ -1,0 +1,14 @@
+"""`python -m spacy cxg`. spaCy imports this module through the `spacy_cli` entry point."""
+
+import spacy.cli
+import typer
+
+from .classes import classes
+from .download import download
+from .extract import extract
+from .reporting import reporting_errors
+
+app = typer.Typer(help="Construction Grammar: find constructions in text.", no_args_is_help=True)
+for command in (extract, classes, download):
+    app.command()(reporting_errors(command))
+spacy.cli.app.add_typer(app, name="cxg")

@@ -1,0 +1,127 @@
+"""`spacy cxg extract`."""
+
+import sys
+from collections.abc import Iterable, Iterator
+from contextlib import nullcontext
+from enum import Enum
+from itertools import chain, islice
+from pathlib import Path
+from typing import Annotated
+
+from spacy.language import Language
+from spacy.tokens import Doc
+from tqdm import tqdm
+from typer import Argument, Option
+
+from ..datasets import Text, TextReader, Unit
+from ..errors import InputError, SettingError
+from ..extraction import Statistics
+from ..files import STDIN
+from ..output import atomic_write
+from .pipelines import build_pipeline
+from .reporting import note
+from .writers import WRITERS, Format, Writer, format_statistics
+
+# Past this many word types, new ones are freed after each batch, so that memory stays flat.
+_MAX_KEPT_WORD_TYPES = 100_000
+_BATCH_SIZE = 1000
+
+
+class Selection(str, Enum):
+    cond_mc = "cond_mc"
+    annealing = "annealing"
+    no_overlap = "no_overlap"
+    all = "all"
+
+
+class Tags(str, Enum):
+    grammar = "grammar"
+    doc = "doc"
+
+
+def extract(
+    files: Annotated[
+        list[str] | None,
+        Argument(metavar="FILE...", help="Text files, compressed or not; - is standard input."),
+    ] = None,
+    lang: Annotated[
+        str | None, Option("--lang", "-l", help="The language. By default the grammar's, or en.")
+    ] = None,
+    grammar: Annotated[
+        str | None, Option("--grammar", "-g", help="A name, a saved grammar or a pattern file.")
+    ] = None,
+    output_format: Annotated[
+        Format | None,
+        Option("--format", "-f", help="By default text, or what the output's suffix says."),
+    ] = None,
+    output: Annotated[Path | None, Option("--output", "-o", help="Write to this file.")] = None,
+    unit: Annotated[Unit, Option(help="How much text makes one doc.")] = Unit.line,
+    selection: Annotated[Selection, Option(help="How to choose.")] = Selection.cond_mc,
+    seed: Annotated[int, Option(help="The seed for annealing.")] = 0,
+    sentences: Annotated[
+        bool, Option("--sentences", help="Split docs into sentences at punctuation.")
+    ] = False,
+    model: Annotated[str | None, Option(help="A spaCy pipeline to run first.")] = None,
+    tags: Annotated[Tags, Option(help="The grammar's tagger, or the model's.")] = Tags.grammar,
+    encoding: Annotated[str | None, Option(help="The input's, if detection fails.")] = None,
+    stats: Annotated[
+        bool, Option("--stats", help="Report AoC, ACR and the commonest constructions.")
+    ] = False,
+    top: Annotated[int, Option(min=0, help="Constructions that --stats lists.")] = 20,
+) -> None:
+    """Find the constructions in text."""
+    if not files and sys.stdin.isatty():
+        raise SettingError("no input. Name a text file, or - for standard input.")
+    files = files or [STDIN]
+    output = None if str(output) == STDIN else output
+    report_only = stats and not output and output_format in (None, Format.text)
+    output_format = _choose_format(output_format, output, files)
+    reader = TextReader(files, unit, encoding)
+    config = {"tags": tags.value, "selection": selection.value, "seed": seed}
+    nlp, finder = build_pipeline(lang, grammar, model, sentences, config)
+    statistics = Statistics(finder.extractor) if stats else None
+
+    # Results that scroll by are progress enough; None lets tqdm see if there is a terminal.
+    hide_progress = (sys.stdout.isatty() and not output and not report_only) or None
+    with atomic_write(output) if output else nullcontext(sys.stdout.buffer) as stream:
+        writer_class = Writer if report_only else WRITERS[output_format]
+        writer = writer_class(stream, finder.grammar, name_files=len(files) > 1)
+        with tqdm(reader, unit=" docs", delay=1, leave=False, disable=hide_progress) as texts:
+            for text, doc in _process(nlp, texts):
+                writer.write(text, doc)
+                if statistics:
+                    statistics.add(doc, doc.spans[finder.spans_key])
+                if STDIN in files:
+                    stream.flush()
+        writer.finish()
+        stream.flush()
+
+    if reader.skipped:
+        note(f"Skipped {reader.skipped:,} blank {unit.value}(s).")
+    if statistics:
+        report = format_statistics(statistics, finder.grammar, top)
+        print(report, file=sys.stdout if output or report_only else sys.stderr)
+
+
+def _choose_format(chosen: Format | None, output: Path | None, files: list[str]) -> Format:
+    if output is None:
+        if chosen is Format.spacy:
+            raise SettingError("the spacy format is binary. Name a file: --output docs.spacy")
+        return chosen or Format.text
+    if output.is_file() and any(Path(file).exists() and output.samefile(file) for file in files):
+        raise SettingError(f"{output}: the output would replace an input. Choose another name.")
+    return chosen or Format.__members__.get(output.suffix[1:].lower(), Format.text)
+
+
+def _process(nlp: Language, texts: Iterable[Text]) -> Iterator[tuple[Text, Doc]]:
+    """Yield each doc as soon as its text arrives. It is valid until the next is asked for."""
+    remaining = iter(texts)
+    for first in remaining:
+        with nlp.memory_zone() if len(nlp.vocab) > _MAX_KEPT_WORD_TYPES else nullcontext():
+            for text in chain([first], islice(remaining, _BATCH_SIZE - 1)):
+                if len(text.text) > nlp.max_length:
+                    raise InputError(
+                        f"{text.file}, line {text.line}: the doc is longer than the model's limit "
+                        f"of {nlp.max_length:,} characters. Choose a smaller unit (--unit)."
+                    )
+                yield text, nlp(text.text)

@@ -1,0 +1,67 @@
+"""Building the pipeline that a command's options describe."""
+
+from typing import Any, cast
+
+import spacy
+from spacy.language import Language
+
+from ..datasets.texts import MAX_DOC_CHARS
+from ..errors import SettingError
+from ..grammar import load_grammar
+from ..grammar.grammar import ANY_LANGUAGE
+from ..pipeline import ConstructionFinder
+
+_DEFAULT_LANGUAGE = "en"
+
+
+def build_pipeline(
+    lang: str | None,
+    grammar_name: str | None,
+    model: str | None,
+    sentences: bool,
+    config: dict[str, Any],
+) -> tuple[Language, ConstructionFinder]:
+    """Return a blank pipeline, or the model, with a new `cxg_constructions` at its end."""
+    if config.get("tags") == "doc" and not model:
+        raise SettingError(
+            "--tags doc needs a pipeline that assigns parts of speech. "
+            "Name one: --model en_core_web_sm"
+        )
+    lang = lang and lang.lower()
+    nlp = _load_model(model) if model else None
+    if nlp and lang and lang != nlp.lang:
+        raise SettingError(f"the model's language is {nlp.lang!r}, not {lang!r}. Drop --lang.")
+    grammar = load_grammar(grammar_name, lang) if grammar_name is not None else None
+    if nlp is None:
+        if not lang and grammar is not None and grammar.lang != ANY_LANGUAGE:
+            lang = grammar.lang
+        nlp = _blank(lang or _DEFAULT_LANGUAGE)
+    if sentences and "sentencizer" not in nlp.pipe_names:
+        nlp.add_pipe("sentencizer", name="cxg_sentences")
+    finder = cast(ConstructionFinder, nlp.add_pipe("cxg_constructions", "cxg_cli", config=config))
+    if grammar is not None:
+        finder.grammar = grammar
+    finder.initialize()
+    return nlp, finder
+
+
+def _load_model(name: str) -> Language:
+    try:
+        return spacy.load(name)
+    except (OSError, ValueError, ImportError) as error:
+        raise SettingError(f"cannot load the model {name!r}. {error}") from error
+
+
+def _blank(lang: str) -> Language:
+    try:
+        spacy.util.get_lang_class(lang)
+    except (ImportError, AttributeError) as error:
+        raise SettingError(
+            f"spaCy has no language {lang!r}. Give a code such as en or de, or xx for any."
+        ) from error
+    try:
+        nlp = spacy.blank(lang)
+    except ImportError as error:  # Some tokenizers need another package, which they name.
+        raise SettingError(f"cannot tokenize {lang!r}. {error}") from error
+    nlp.max_length = MAX_DOC_CHARS  # spaCy's own limit is there for its parser.
+    return nlp

@@ -1,0 +1,73 @@
+"""Cutting plain text files into docs."""
+
+from collections.abc import Iterator, Sequence
+from enum import Enum
+from typing import NamedTuple
+
+from ..errors import InputError
+from ..files import MAX_LINE_CHARS, StrPath, check_readable, display_name, read_lines
+
+MAX_DOC_CHARS = MAX_LINE_CHARS
+
+
+class Unit(str, Enum):
+    """How much of a file makes one doc."""
+
+    line = "line"
+    paragraph = "paragraph"
+    file = "file"
+
+
+class Text(NamedTuple):
+    """A doc's text, and the place where it starts."""
+
+    text: str
+    file: str
+    line: int
+
+
+class TextReader:
+    """Streams the docs of some files. Blank docs are left out, and counted in `skipped`."""
+
+    def __init__(
+        self, paths: Sequence[StrPath], unit: Unit = Unit.line, encoding: str | None = None
+    ) -> None:
+        for path in paths:
+            check_readable(path)
+        self.paths = paths
+        self.unit = Unit(unit)
+        self.encoding = encoding
+        self.skipped = 0
+
+    def __iter__(self) -> Iterator[Text]:
+        self.skipped = 0
+        for path in self.paths:
+            for text in self._cut(path):
+                if text.text.strip():
+                    yield text
+                else:
+                    self.skipped += 1
+
+    def _cut(self, path: StrPath) -> Iterator[Text]:
+        name = display_name(path)
+        lines: list[str] = []
+        first = size = 0
+        for number, line in enumerate(read_lines(path, self.encoding), 1):
+            if self.unit is Unit.line:
+                yield Text(line, name, number)
+            elif self.unit is Unit.paragraph and not line.strip():
+                if lines:
+                    yield Text("\n".join(lines), name, first)
+                lines = []
+            else:
+                if not lines:
+                    first, size = number, -1
+                lines.append(line)
+                size += len(line) + 1
+                if size > MAX_DOC_CHARS:
+                    raise InputError(
+                        f"{name}, line {first}: the {self.unit.value} is longer than the limit of "
+                        f"{MAX_DOC_CHARS:,} characters for a doc. Choose a smaller unit (--unit)."
+                    )
+        if lines or self.unit is Unit.file:
+            yield Text("\n".join(lines), name, first)

@@ -1,0 +1,15 @@
+"""Finding a grammar's constructions in docs, and choosing among them."""
+
+from .extractor import Extractor, Settings, TagSource
+from .selection import Objective, Strategy, make_selector
+from .statistics import Statistics
+
+__all__ = [
+    "Extractor",
+    "Objective",
+    "Settings",
+    "Statistics",
+    "Strategy",
+    "TagSource",
+    "make_selector",
+]

@@ -1,0 +1,23 @@
+import numpy
+from numpy.typing import NDArray
+from spacy.tokens import Doc
+
+from ._reader import DocReader
+from ._selectors import Selector
+from ._trie import SlotTrie
+
+class Kernel:
+    @property
+    def trie(self) -> SlotTrie: ...
+    def __init__(
+        self,
+        reader: DocReader,
+        symbols: NDArray[numpy.int32],
+        lengths: NDArray[numpy.int32],
+        concreteness: NDArray[numpy.float64],
+        labels: tuple[str, ...],
+        selector: Selector,
+    ) -> None: ...
+    def annotate(self, doc: Doc, spans_key: str, candidates_key: str | None = None) -> None: ...
+    def sentences(self, doc: Doc) -> list[tuple[int, list[tuple[int, int, float]]]]: ...
+    def encode(self, doc: Doc) -> NDArray[numpy.int32]: ...

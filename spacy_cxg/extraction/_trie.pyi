@@ -1,0 +1,6 @@
+import numpy
+from numpy.typing import NDArray
+
+class SlotTrie:
+    def __init__(self, symbols: NDArray[numpy.int32], lengths: NDArray[numpy.int32]) -> None: ...
+    def match(self, tokens: NDArray[numpy.int32]) -> NDArray[numpy.int32]: ...

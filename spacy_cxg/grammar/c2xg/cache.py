@@ -1,0 +1,101 @@
+"""Keeping converted grammars in the user's cache."""
+
+import os
+import sys
+from collections.abc import Iterator
+from contextlib import ExitStack, contextmanager, suppress
+from pathlib import Path
+
+from ...errors import DownloadError, GrammarError, OutputError
+from ...output import atomic_write
+from ..grammar import Grammar
+from . import wheel
+from .convert import LANGUAGES, REVISION, convert
+
+NAMES = tuple(f"c2xg/{lang}" for lang in LANGUAGES)
+CACHE_VARIABLE = "SPACY_CXG_CACHE"
+
+
+def location(name: str) -> Path:
+    """Return the file in which a published grammar is cached."""
+    if name not in NAMES:
+        raise GrammarError(
+            f"there is no published grammar named {name!r}. Choose one of {', '.join(NAMES)}."
+        )
+    return _folder() / f"{_language(name)}-r{REVISION}.cxg"
+
+
+def load(name: str) -> Grammar:
+    """Load a published grammar, installing it first if it is missing or damaged."""
+    path = location(name)
+    with suppress(GrammarError):
+        return Grammar.from_disk(path)
+    with _locked():
+        try:  # Another process may have installed it while this one waited.
+            return Grammar.from_disk(path)
+        except GrammarError:
+            state = "is damaged in the cache" if path.exists() else "is not installed yet"
+            _tell(f"the grammar {name} {state}.")
+        return _install(name, None)
+
+
+def install(name: str, wheel_path: Path | None = None) -> Grammar:
+    """Convert a published grammar into the cache, from the given wheel or a downloaded one."""
+    location(name)
+    with _locked():
+        return _install(name, wheel_path)
+
+
+def _install(name: str, wheel_path: Path | None) -> Grammar:
+    # The wheel is kept, so that the other languages need no second download.
+    kept = _folder() / wheel.FILE_NAME
+    try:
+        data = wheel.read(wheel_path or kept)
+    except DownloadError:
+        if wheel_path:
+            raise
+        _tell(f"downloading {wheel.REQUIREMENT} with pip ({wheel.SIZE / 1e6:.0f} MB, LGPL-3.0) ...")
+        data = wheel.fetch()
+    with atomic_write(kept) as stream:
+        stream.write(data)
+    _tell(f"converting {name} into {_folder()} ...")
+    grammar = convert(wheel.open_archive(data), _language(name))
+    grammar.to_disk(location(name))
+    _tell(
+        f"{name} has {len(grammar):,} constructions; left out {grammar.meta['left_out']} "
+        "with a word that cannot be decoded."
+    )
+    return grammar
+
+
+@contextmanager
+def _locked() -> Iterator[None]:
+    """Let one process at a time fill the cache: `nlp.pipe` may start many at once."""
+    from filelock import FileLock  # Slow to import, and seldom needed.
+
+    with ExitStack() as stack:
+        try:
+            _folder().mkdir(parents=True, exist_ok=True)
+            stack.enter_context(FileLock(_folder() / "lock"))
+            for leftover in _folder().glob("*.partial"):
+                leftover.unlink()
+        except OSError as error:
+            raise OutputError(
+                f"{_folder()}: cannot write to the cache ({error.strerror}). "
+                f"Set {CACHE_VARIABLE} to a folder that you can write to."
+            ) from error
+        yield
+
+
+def _folder() -> Path:
+    if chosen := os.environ.get(CACHE_VARIABLE):
+        return Path(chosen).expanduser() / "c2xg"
+    return Path(os.environ.get("XDG_CACHE_HOME") or Path.home() / ".cache") / "spacy_cxg" / "c2xg"
+
+
+def _language(name: str) -> str:
+    return name.removeprefix("c2xg/")
+
+
+def _tell(message: str) -> None:
+    print(f"spacy_cxg: {message}", file=sys.stderr, flush=True)

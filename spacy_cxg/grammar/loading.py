@@ -1,0 +1,103 @@
+"""Finding a grammar by name, by path or by language."""
+
+import os
+from pathlib import Path
+
+from ..errors import CxGError, GrammarError, PatternError
+from ..files import StrPath, read_lines
+from . import c2xg, storage
+from .grammar import ANY_LANGUAGE, Grammar
+from .patterns import read_settings
+
+DEFAULT_GRAMMARS = {name.split("/")[1]: name for name in c2xg.NAMES}
+
+_MAX_BASE_DEPTH = 10
+
+
+def load_grammar(name_or_path: StrPath, lang: str | None = None) -> Grammar:
+    """Load a grammar. A published one is downloaded on first use.
+
+    name_or_path: A name such as "c2xg/en", a saved grammar, or a text file of patterns.
+    lang: The language of a pattern file that does not state its own.
+    """
+    return _load(name_or_path, lang, depth=0)
+
+
+def default_grammar(lang: str) -> Grammar:
+    """Load the default grammar of a language."""
+    if lang not in DEFAULT_GRAMMARS:
+        raise GrammarError(
+            f"there is no grammar for the language {lang!r}; the languages with one are "
+            f"{', '.join(DEFAULT_GRAMMARS)}. Write a file of patterns, and name it in the "
+            "`grammar` setting (--grammar)."
+        )
+    return load_grammar(DEFAULT_GRAMMARS[lang])
+
+
+def for_pipeline(grammar: Grammar, lang: str, borrow_tagger: bool) -> Grammar:
+    """Give a grammar with no language the pipeline's and, if asked, that language's tagger."""
+    if grammar.lang != ANY_LANGUAGE:
+        lang = grammar.lang
+    tagger, meta = grammar.tagger, grammar.meta
+    if borrow_tagger:
+        if lang not in DEFAULT_GRAMMARS:
+            raise GrammarError(
+                "the grammar has no tagger for its tag slots, and there is none for the language "
+                f"{lang!r}; the languages with one are {', '.join(DEFAULT_GRAMMARS)}. Set "
+                'tags="doc" in a pipeline that assigns token.pos (--tags doc --model NAME).'
+            )
+        lender = default_grammar(lang)
+        tagger, meta = lender.tagger, {**meta, "tagger_from": lender.meta}
+    elif lang == grammar.lang:
+        return grammar
+    return Grammar(grammar.patterns, lang, grammar.classes, tagger, grammar.spelling, meta)
+
+
+def _load(name_or_path: StrPath, lang: str | None, depth: int) -> Grammar:
+    if name_or_path in c2xg.NAMES:
+        return c2xg.load(str(name_or_path))
+    if not os.fspath(name_or_path) or not os.path.exists(name_or_path):  # noqa: PTH110
+        raise GrammarError(
+            f"there is no grammar or file named {os.fspath(name_or_path)!r}. Give the path of a "
+            f"saved grammar or of a pattern file, or one of {', '.join(c2xg.NAMES)}."
+        )
+    path = Path(name_or_path)
+    if path.is_dir() or path.suffix == storage.SUFFIX or _is_archive(path):
+        return Grammar.from_disk(path)
+    return _load_pattern_file(path, lang, depth)
+
+
+def _is_archive(path: Path) -> bool:
+    # Looking into a pipe would use up its first bytes.
+    if not path.is_file() or not os.access(path, os.R_OK):
+        return False
+    with path.open("rb") as stream:
+        return stream.read(4) == b"PK\x03\x04"
+
+
+def _load_pattern_file(path: Path, lang: str | None, depth: int) -> Grammar:
+    lines, size = [], 0
+    for line in read_lines(path):
+        lines.append(line)
+        if (size := size + len(line) + 1) > storage.MAX_BYTES:
+            raise GrammarError(f"{path}: it is over a grammar's limit of {storage.MAX_BYTES:,} bytes.")
+    settings = read_settings(lines, str(path))
+    lang = settings.get("lang", "").lower() or lang
+    base = None
+    if name := settings.get("base"):
+        if depth == _MAX_BASE_DEPTH:
+            raise PatternError(
+                f"{path}: base grammars are nested over {depth} deep. Does a file name itself?"
+            )
+        try:
+            base = _load(name if name in c2xg.NAMES else path.parent / name, lang, depth + 1)
+        except CxGError as error:
+            raise error if depth else type(error)(f"{path}: in its base, {error}") from None
+        if "lang" not in settings and base.lang != ANY_LANGUAGE:
+            lang = base.lang
+    grammar = Grammar.from_patterns(
+        lines, lang, base=base, meta={"name": path.name}, source=str(path)
+    )
+    if not grammar:
+        raise PatternError(f"{path}: it has no patterns. Write one a line: too ADJ to VERB")
+    return grammar

@@ -1,0 +1,79 @@
+"""How a grammar spells spaCy's tokens: one word for each token."""
+
+import re
+import unicodedata
+from collections.abc import Sequence
+from dataclasses import dataclass
+
+NUMBER = "<num>"
+NEGATION = "n't"
+
+_NUMBER = re.compile(r"[-+−]?[.,]?\d+(?:[.,:/']\d+)*")
+_DIGIT = re.compile(r"\d")
+_INVISIBLE = dict.fromkeys(map(ord, "\u00ad\u200b\u200e\u200f\u2060\ufeff"))
+_CURLY_APOSTROPHES = str.maketrans("’‘ʼ", "'''")
+_TURKIC_CAPITALS = str.maketrans("Iİ", "ıi")
+_TURKIC_LANGUAGES = ("tr", "az")
+
+
+def is_number(word: str) -> bool:
+    """Whether the word is a number in digits, such as 7, 25.50, 1,000 or 10:30."""
+    return _NUMBER.fullmatch(word) is not None
+
+
+def normalize(text: str) -> str:
+    """Remove the differences that a reader cannot see, or that a word processor makes."""
+    if text.isascii():
+        return text
+    text = unicodedata.normalize("NFC", text.translate(_INVISIBLE) or text)
+    # Alone, a curly mark is a quotation mark, and taggers have entries for those.
+    return text.translate(_CURLY_APOSTROPHES) if len(text) > 1 else text
+
+
+@dataclass(frozen=True)
+class Spelling:
+    """The map from tokens to a grammar's words. Every spelling lower-cases and keeps accents.
+
+    split_apostrophes: The grammar was learned on text split at apostrophes, so `do|n't` is read
+        as `don|t`, `'s` as `s` and `l'` as `l`.
+    mask_digits: The grammar writes each digit of a word as 0, so `19th` also fills `00th`.
+    """
+
+    split_apostrophes: bool = False
+    mask_digits: bool = False
+
+    def word(self, token: str, lang: str, before_negation: bool = False) -> str:
+        """Spell one token. `before_negation` says that the next one is `n't`."""
+        word = normalize(token)
+        if lang in _TURKIC_LANGUAGES:
+            word = word.translate(_TURKIC_CAPITALS)
+        word = word.lower()
+        if not self.split_apostrophes:
+            return word
+        if word == NEGATION:
+            return "t"
+        if before_negation and word.isalpha():
+            return word + "n"
+        bare = word.strip("'")
+        return bare if bare[:1].isalnum() else word
+
+    def words(self, tokens: Sequence[str], lang: str) -> list[str]:
+        """Spell a sentence's tokens."""
+        following = [*tokens[1:], ""]
+        return [
+            self.word(token, lang, self.is_negation(after))
+            for token, after in zip(tokens, following, strict=False)
+        ]
+
+    def is_negation(self, token: str) -> bool:
+        """Whether this token lends its first letter to the one before it."""
+        return self.split_apostrophes and normalize(token).lower() == NEGATION
+
+    def mask(self, word: str) -> str | None:
+        """Return the placeholder that a word with digits fills besides its own slot."""
+        if word.isalpha():
+            return None
+        if is_number(word):
+            return NUMBER
+        masked = _DIGIT.sub("0", word) if self.mask_digits else word
+        return masked if masked != word else None

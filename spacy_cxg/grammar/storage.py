@@ -1,0 +1,160 @@
+"""The grammar file: a zip archive of text and JSON. docs/grammars.md describes it.
+
+Nothing in it is an offset or an index that the compiled code would have to trust. Every table is
+rebuilt from text, through the same checks as a grammar made in Python.
+"""
+
+import io
+import json
+import zipfile
+import zlib
+from dataclasses import asdict
+from typing import Any, NamedTuple
+
+from ..errors import GrammarError
+from .classes import WordClasses
+from .spelling import Spelling
+from .tagger import RuleTagger
+
+SUFFIX = ".cxg"
+FILE_NAME = "grammar" + SUFFIX
+FORMAT = "spacy_cxg.grammar"
+FORMAT_VERSION = 1
+MAX_BYTES = 500_000_000
+MAX_CONSTRUCTIONS = 2_000_000
+
+_DAMAGE = (
+    zipfile.BadZipFile, zlib.error, EOFError, OSError, RuntimeError, OverflowError,
+    ValueError, TypeError, LookupError,
+)  # fmt: skip
+
+
+class Parts(NamedTuple):
+    """The arguments that make a Grammar."""
+
+    patterns: tuple[str, ...]
+    lang: str
+    classes: WordClasses
+    tagger: RuleTagger | None
+    spelling: Spelling
+    meta: dict[str, Any]
+
+
+class _Unsupported(GrammarError):
+    """The file may be sound, but this version cannot read it."""
+
+
+def encode(parts: Parts) -> bytes:
+    """Serialize a grammar. The same grammar always gives the same bytes."""
+    header = {
+        "format": FORMAT,
+        "format_version": FORMAT_VERSION,
+        "lang": parts.lang,
+        "spelling": asdict(parts.spelling),
+        "class_tags": parts.classes.tags,
+        "meta": parts.meta,
+    }
+    members = {
+        "meta.json": _to_json(header, indent=2),
+        "constructions.txt": "".join(f"{pattern}\n" for pattern in parts.patterns).encode(),
+        "classes.tsv": parts.classes.table,
+        "tagger.json": _to_json(parts.tagger and parts.tagger.to_dict()),
+    }
+    _check_size(sum(map(len, members.values())))
+    buffer = io.BytesIO()
+    with zipfile.ZipFile(buffer, "w") as archive:
+        for name, content in members.items():
+            # A bare ZipInfo has a fixed date.
+            archive.writestr(zipfile.ZipInfo(name), content, zipfile.ZIP_DEFLATED)
+    return buffer.getvalue()
+
+
+def decode(data: bytes) -> Parts:
+    """Read and check what `encode` wrote."""
+    try:
+        with zipfile.ZipFile(io.BytesIO(data)) as archive:
+            return _read_archive(archive)
+    except _Unsupported:
+        raise
+    except _DAMAGE as error:
+        raise damaged(error) from error
+
+
+def damaged(cause: Exception) -> GrammarError:
+    """Return the error for a grammar file that fails a check."""
+    return GrammarError(
+        f"the grammar file is damaged ({str(cause).rstrip('.')}). "
+        "Restore it from a copy, or save the grammar again."
+    )
+
+
+def _read_archive(archive: zipfile.ZipFile) -> Parts:
+    _check_size(sum(member.file_size for member in archive.infolist()))
+    if "meta.json" not in archive.namelist():
+        raise _Unsupported(
+            "this zip archive has no meta.json, so it is damaged or not a spacy_cxg grammar. "
+            "c2xg 2.x models are not read, and the c2xg 1.0 wheel is installed with "
+            "`python -m spacy cxg download NAME --wheel FILE`."
+        )
+    header = json.loads(_read_member(archive, "meta.json"))
+    if header["format"] != FORMAT or _typed(header, "format_version", int) < 1:
+        raise ValueError("meta.json does not describe a grammar")
+    if header["format_version"] > FORMAT_VERSION:
+        raise _Unsupported(
+            f"the grammar has format version {header['format_version']}, from a newer spacy_cxg; "
+            f"this one reads up to version {FORMAT_VERSION}. Upgrade spacy_cxg."
+        )
+    patterns = _read_member(archive, "constructions.txt")
+    if patterns.count(b"\n") > MAX_CONSTRUCTIONS:
+        raise too_many_constructions()
+    tagger = json.loads(_read_member(archive, "tagger.json"))
+    spelling = _typed(header, "spelling", dict)
+    return Parts(
+        patterns=tuple(patterns.decode().splitlines()),
+        lang=_typed(header, "lang", str),
+        classes=WordClasses.from_table(
+            _read_member(archive, "classes.tsv"), _typed(header, "class_tags", list)
+        ),
+        tagger=None if tagger is None else RuleTagger(**tagger),
+        spelling=Spelling(**{key: _typed(spelling, key, bool) for key in spelling}),
+        meta=_typed(header, "meta", dict),
+    )
+
+
+def too_many_constructions() -> GrammarError:
+    """Return the error for a grammar past MAX_CONSTRUCTIONS."""
+    return _Unsupported(
+        f"the grammar has more than the limit of {MAX_CONSTRUCTIONS:,} constructions. Split it."
+    )
+
+
+def _read_member(archive: zipfile.ZipFile, name: str) -> bytes:
+    member = archive.getinfo(name)
+    if member.compress_type not in (zipfile.ZIP_STORED, zipfile.ZIP_DEFLATED):
+        raise ValueError(f"{name} has an unknown compression method")
+    with archive.open(member) as stream:
+        # With a size, no more is inflated than the archive declares.
+        return stream.read(member.file_size + 1)
+
+
+def _typed(mapping: dict[str, Any], key: str, expected: type) -> Any:
+    if type(mapping[key]) is not expected:
+        raise TypeError(f"{key} in meta.json has the wrong type")
+    return mapping[key]
+
+
+def _check_size(size: int) -> None:
+    if size > MAX_BYTES:
+        raise _Unsupported(
+            f"the grammar is damaged or too large: it unpacks to {size:,} bytes, and the limit is "
+            f"{MAX_BYTES:,}. Restore it from a copy, or give it fewer words."
+        )
+
+
+def _to_json(value: Any, indent: int | None = None) -> bytes:
+    try:
+        return json.dumps(value, ensure_ascii=False, indent=indent).encode()
+    except (TypeError, ValueError) as error:
+        raise GrammarError(
+            f"the grammar cannot be saved ({error}). Keep only JSON values in its meta."
+        ) from error

@@ -1,0 +1,5 @@
+"""spaCy components and extensions."""
+
+from .constructions import ConstructionFinder
+
+__all__ = ["ConstructionFinder"]
