@@ -1,3 +1,4 @@
+import os
 import sys
 from pathlib import Path
 
@@ -14,6 +15,7 @@ class BuildBesideSources(build_ext):
     """Leave the kernels in the checkout too: there, Python prefers it to the installed package."""
 
     def run(self):
+        self.parallel = self.parallel or os.cpu_count()
         super().run()
         if not self.inplace:
             self.copy_extensions_to_source()

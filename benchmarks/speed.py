@@ -46,6 +46,9 @@ def compare_with_tokenizer(nlp, grammar, sentences):
     runs = {"tokenizer, warm": run_over(nlp.tokenizer, texts)}
     for name, config in configs.items():
         runs[name] = run_over(make_finder(nlp, grammar, **config), docs)
+    finder = make_finder(nlp, grammar)
+    both = "tokenizer and component in turn, as in a pipeline"
+    runs[both] = run_over(lambda text: finder(nlp.tokenizer(text)), texts)
     seconds = best_of(ROUNDS, runs)
     first_passes = [
         (

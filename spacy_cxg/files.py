@@ -7,6 +7,7 @@ import io
 import lzma
 import os
 import re
+import stat
 import sys
 import warnings
 import zlib
@@ -58,10 +59,12 @@ def check_readable(path: StrPath) -> None:
     """Raise the error that opening `path` would, so that it comes before any long work."""
     if path == STDIN:
         return
-    if Path(path).is_dir():
+    try:
+        mode = Path(path).stat().st_mode
+    except OSError as error:
+        raise InputError(f"{path}: {str(error.strerror).lower()}. Check the path.") from error
+    if stat.S_ISDIR(mode):
         raise InputError(f"{path}: this is a folder. Name the files in it.")
-    if not Path(path).exists():
-        raise InputError(f"{path}: no such file. Check the path.")
     if not os.access(path, os.R_OK):
         raise InputError(f"{path}: no permission to read it. Check the file's permissions.")
 
@@ -77,7 +80,9 @@ def read_lines(path: StrPath, encoding: str | None = None) -> Iterator[str]:
     check_readable(path)
     try:
         with ExitStack() as stack:
-            source = sys.stdin.buffer if path == STDIN else stack.enter_context(Path(path).open("rb"))
+            source = (
+                sys.stdin.buffer if path == STDIN else stack.enter_context(Path(path).open("rb"))
+            )
             stream = _Sniffed(source)
             for magic, decompress in _DECOMPRESSORS:
                 if magic.match(stream.head):
@@ -235,4 +240,6 @@ class _EncodingGuesser:
             )
 
     def _mixed(self, number: int, here: str, there: str) -> InputError:
-        return _encoding_error(self._name, number, f"{here}, but line {self._deciding_line} {there}")
+        return _encoding_error(
+            self._name, number, f"{here}, but line {self._deciding_line} {there}"
+        )

@@ -9,6 +9,7 @@ from .extract import extract
 from .reporting import reporting_errors
 
 app = typer.Typer(help="Construction Grammar: find constructions in text.", no_args_is_help=True)
-for command in (extract, classes, download):
-    app.command()(reporting_errors(command))
+app.command()(reporting_errors(extract))
+app.command()(reporting_errors(classes))
+app.command()(reporting_errors(download))
 spacy.cli.app.add_typer(app, name="cxg")

@@ -107,7 +107,11 @@ def format_statistics(stats: Statistics, grammar: Grammar, top: int) -> str:
         ("Candidates", f"{stats.candidates:,}", "matches, one for each span"),
         ("AoC", f"{stats.aoc:.3f}", "candidates per token, mean over sentences"),
         ("ACR", f"{stats.acr:.3f}", "share of tokens coverable without overlap, likewise"),
-        ("Selected", f"{stats.selected:,}", f"{stats.distinct:,} distinct; {covered:.1%} of tokens"),
+        (
+            "Selected",
+            f"{stats.selected:,}",
+            f"{stats.distinct:,} distinct; {covered:.1%} of tokens",
+        ),
     ]
     width = max(len(value) for _, value, _ in figures)
     lines = [f"{name:<12}{value:>{width}}  {about}".rstrip() for name, value, about in figures]

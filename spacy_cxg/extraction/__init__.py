@@ -3,6 +3,7 @@
 from .extractor import Extractor, Settings, TagSource
 from .selection import Objective, Strategy, make_selector
 from .statistics import Statistics
+from .symbols import is_word
 
 __all__ = [
     "Extractor",
@@ -11,5 +12,6 @@ __all__ = [
     "Statistics",
     "Strategy",
     "TagSource",
+    "is_word",
     "make_selector",
 ]

@@ -5,7 +5,7 @@ from libc.math cimport exp, log
 from libc.stdint cimport int32_t, int64_t, uint64_t
 from libcpp.vector cimport vector
 
-from ._selectors cimport Candidate, Selector, cluster_end
+from ._selectors cimport Candidate, Selector, Weights, cluster_end
 
 # Temperatures are in units of the largest weight.
 cdef double FIRST_TEMPERATURE = 1.0
@@ -64,7 +64,8 @@ cdef class AnnealingSelector(Selector):
                 self.flip(cluster, i, depth.data(), bonus)
                 reach = cluster[i].end
 
-        cdef double unit = max(self.weights.coverage, self.weights.overlap, self.weights.concreteness)
+        cdef Weights weights = self.weights
+        cdef double unit = max(weights.coverage, weights.overlap, weights.concreteness)
         cdef double cooling = exp(-log(FIRST_TEMPERATURE / LAST_TEMPERATURE) / self.steps)
         cdef double temperature = FIRST_TEMPERATURE
         cdef double change, below_best = 0.0

@@ -145,7 +145,8 @@ cdef int collect_links(Workspace& work) except -1 nogil:
     for k in range(work.links.size()):
         if moved_to[k] != NONE:
             link = work.links[k].previous
-            work.links[kept] = Link(work.links[k].candidate, NONE if link == NONE else moved_to[link])
+            link = NONE if link == NONE else moved_to[link]
+            work.links[kept] = Link(work.links[k].candidate, link)
             moved_to[k] = kept
             kept += 1
     work.links.resize(kept)

@@ -16,7 +16,7 @@ from ._trie cimport Match, SlotTrie, Symbols
 
 cdef enum:
     # Matching a long stretch piece by piece keeps the matches in the processor's cache.
-    CHUNK = 4096
+    CHUNK = 256
 
 
 cdef struct Sentence:
@@ -29,6 +29,12 @@ cdef struct Analysis:
     vector[Match] matches
     vector[Candidate] candidates
     vector[Sentence] sentences
+
+
+cdef inline bint is_preferred(Candidate one, Candidate other) noexcept nogil:
+    if one.concreteness == other.concreteness:
+        return one.construction < other.construction
+    return one.concreteness > other.concreteness
 
 
 cdef class Kernel:
@@ -65,17 +71,18 @@ cdef class Kernel:
         cdef SpanGroup group = SpanGroup(doc, name=spans_key)
         cdef Candidate candidate
         cdef Match match
+        group.c.reserve(8)
         for candidate in found.candidates:
             if candidate.chosen:
                 match = Match(candidate.start, candidate.end, candidate.construction)
                 group.c.push_back(self.make_span(doc, strings, found.words, match))
-        doc.spans[spans_key] = group
+        doc.spans.data[spans_key] = group  # `doc.spans[...]` would only check it again, slowly
         if candidates_key is not None:
             group = SpanGroup(doc, name=candidates_key)
             group.c.reserve(found.matches.size())
             for match in found.matches:
                 group.c.push_back(self.make_span(doc, strings, found.words, match))
-            doc.spans[candidates_key] = group
+            doc.spans.data[candidates_key] = group
 
     def sentences(self, Doc doc not None):
         """Return each sentence's number of words and its candidates, one for each span.
@@ -86,12 +93,13 @@ cdef class Kernel:
         self.analyse(doc, found, keep_matches=False)
         cdef size_t k, first = 0
         cdef Sentence sentence
+        cdef Candidate candidate
         result = []
         for sentence in found.sentences:
-            spans = [
-                (found.candidates[k].start, found.candidates[k].end, found.candidates[k].concreteness)
-                for k in range(first, sentence.end_candidate)
-            ]
+            spans = []
+            for k in range(first, sentence.end_candidate):
+                candidate = found.candidates[k]
+                spans.append((candidate.start, candidate.end, candidate.concreteness))
             result.append((sentence.n_words, spans))
             first = sentence.end_candidate
         return result
@@ -116,7 +124,6 @@ cdef class Kernel:
         cdef Stretch stretch
         with nogil:
             self.reader.assign_tags(found.words)
-            found.matches.reserve(128)
             found.candidates.reserve(found.words.symbols.size())
             for stretch in found.words.stretches:
                 self.find_candidates(stretch, found, keep_matches)
@@ -163,7 +170,7 @@ cdef class Kernel:
                     or found.candidates.back().end != match.end
                 ):
                     found.candidates.push_back(candidate)
-                elif candidate.concreteness > found.candidates.back().concreteness:
+                elif is_preferred(candidate, found.candidates.back()):
                     found.candidates[found.candidates.size() - 1] = candidate
             start += CHUNK
         return 0

@@ -1,5 +1,4 @@
 from libc.stdint cimport int8_t, int32_t, uint32_t, uint64_t
-from libcpp.unordered_map cimport unordered_map
 from libcpp.vector cimport vector
 from spacy.tokens.doc cimport Doc
 
@@ -8,6 +7,7 @@ from ._trie cimport Symbols
 
 
 cdef struct WordTypeC:
+    uint64_t key
     Symbols symbols
     TaggerWord tagger_word
     int8_t is_space
@@ -36,10 +36,12 @@ cdef class DocReader:
     cdef bint use_doc_tags
     cdef uint32_t class_tags
     cdef vector[int32_t] tag_of_pos
-    cdef unordered_map[uint64_t, WordTypeC] known
-    cdef unordered_map[uint64_t, WordTypeC] known_before_negation
+    cdef vector[WordTypeC] known
+    cdef vector[int32_t] cells  # a hash table of positions in `known`, with -1 where free
 
     cdef int read(self, Doc doc, Words& words) except -1
     cdef int look_up(self, Doc doc, int i, bint before_negation, WordTypeC* result) except -1
+    cdef size_t locate(self, uint64_t key) noexcept
+    cdef int remember(self, WordTypeC word_type) except -1
     cdef int copy_tags(self, Doc doc, Words& words) except -1
     cdef int assign_tags(self, Words& words) except -1 nogil

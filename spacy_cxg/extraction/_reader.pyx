@@ -9,20 +9,21 @@ from spacy.parts_of_speech import IDS as POS_IDS
 from ..errors import AnnotationError
 from ..grammar.construction import TAG_IDS
 
-from cython.operator cimport dereference
-
+from .._prefetch cimport prefetch
 from ._trie cimport NO_SYMBOL
 
 cdef enum:
     # Word types are remembered by their hashes, which no vocab or memory zone can invalidate.
     # Forgetting them at this count keeps an endless stream within about 20 MB.
     MAX_KNOWN_TYPES = 250_000
+    FEWEST_CELLS = 1024
 
 
 cdef class DocReader:
     def __cinit__(self, describe, RuleTree tree, bint use_doc_tags, class_tags):
-        """Take `SymbolTable.describe`, the tagger's rules if any, and the tags that have classes."""
+        """Take `SymbolTable.describe`, any tagger's rules, and the tags that have classes."""
         self.describe = describe
+        self.cells.assign(FEWEST_CELLS, -1)
         self.tree = None if use_doc_tags else tree
         self.use_doc_tags = use_doc_tags
         self.class_tags = sum({1 << TAG_IDS[tag] for tag in class_tags})
@@ -40,6 +41,9 @@ cdef class DocReader:
         words.positions.reserve(doc.length)
         words.symbols.reserve(doc.length)
         words.tagger_words.reserve(doc.length)
+        for i in range(min(doc.length, 64)):  # Further on, the processor sees the pattern itself.
+            prefetch(&doc.c[i].lex.orth)
+            prefetch(&doc.c[i].sent_start)
         for i in range(doc.length):
             if i and doc.c[i].sent_start:
                 has_sentences = True
@@ -72,14 +76,13 @@ cdef class DocReader:
 
     cdef int look_up(self, Doc doc, int i, bint before_negation, WordTypeC* result) except -1:
         cdef uint64_t orth = doc.c[i].lex.orth
-        cdef unordered_map[uint64_t, WordTypeC]* known = (
-            &self.known_before_negation if before_negation else &self.known
-        )
-        cdef unordered_map[uint64_t, WordTypeC].iterator found = known.find(orth)
-        if found != known.end():
-            result[0] = dereference(found).second
+        cdef uint64_t key = ~orth if before_negation else orth
+        cdef int32_t position = self.cells[DocReader.locate(self, key)]
+        if position >= 0:
+            result[0] = self.known[position]
             return 0
         described = self.describe((<object>doc).vocab.strings[orth], before_negation)
+        result.key = key
         result.is_space = described.is_space
         result.line_breaks = described.line_breaks
         result.is_negation = described.is_negation
@@ -88,9 +91,28 @@ cdef class DocReader:
         result.tagger_word = TaggerWord(
             fields[0], fields[1], fields[2], fields[3], fields[4], fields[5]
         )
-        if known.size() >= MAX_KNOWN_TYPES:
-            known.clear()
-        dereference(known)[orth] = result[0]
+        return self.remember(result[0])
+
+    cdef size_t locate(self, uint64_t key) noexcept:
+        """Return the key's cell, or the free one where it belongs. Keys are hashes already."""
+        cdef size_t mask = self.cells.size() - 1
+        cdef size_t cell = key & mask
+        while self.cells[cell] >= 0 and self.known[self.cells[cell]].key != key:
+            cell = (cell + 1) & mask
+        return cell
+
+    cdef int remember(self, WordTypeC word_type) except -1:
+        """Add a word type. This holds the GIL throughout, so no other thread sees it half done."""
+        cdef size_t k
+        if self.known.size() == MAX_KNOWN_TYPES:
+            self.known.clear()
+            self.cells.assign(FEWEST_CELLS, -1)
+        elif 4 * self.known.size() > self.cells.size():
+            self.cells.assign(2 * self.cells.size(), -1)
+            for k in range(self.known.size()):
+                self.cells[self.locate(self.known[k].key)] = k
+        self.known.push_back(word_type)
+        self.cells[self.locate(word_type.key)] = self.known.size() - 1
         return 0
 
     cdef int copy_tags(self, Doc doc, Words& words) except -1:

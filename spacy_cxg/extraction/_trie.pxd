@@ -1,4 +1,4 @@
-from libc.stdint cimport int32_t, uint64_t
+from libc.stdint cimport int32_t, uint32_t, uint64_t
 from libcpp.vector cimport vector
 
 cdef enum:
@@ -23,7 +23,7 @@ cdef struct Node:
     int32_t parent
     int32_t symbol  # NO_SYMBOL in a free cell
     int32_t construction  # the one that ends here, or -1
-    uint64_t exits  # a filter: one bit for the symbol of each child
+    uint32_t exits  # a filter: one bit for the symbol of each child
 
 
 cdef class SlotTrie:

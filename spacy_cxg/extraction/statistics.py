@@ -8,6 +8,7 @@ from spacy.tokens import Doc, Span
 
 from .extractor import Extractor
 from .selection import Objective, make_selector
+from .symbols import is_word
 
 EXAMPLES_KEPT = 3
 
@@ -46,7 +47,7 @@ class Statistics:
         for span in selected:
             self.selected += 1
             self._counts[span.label_] += 1
-            covered.update(token.i for token in span if not token.is_space)
+            covered.update(token.i for token in span if is_word(token))
             if len(examples := self._examples[span.label_]) < EXAMPLES_KEPT:
                 text = " ".join(span.text.split())
                 examples.setdefault(text.lower(), text)

@@ -5,6 +5,7 @@ from typing import NamedTuple
 
 import numpy
 from numpy.typing import NDArray
+from spacy.tokens import Token
 
 from ..grammar import TAGS, Grammar, Slot
 from .selection import Objective
@@ -13,6 +14,11 @@ NO_SYMBOL = -1
 
 _LINE_BREAK = re.compile("\r\n|[\n\r\v\f\x85\u2028]")
 _PARAGRAPH_SEPARATOR = "\u2029"
+
+
+def is_word(token: Token) -> bool:
+    """Whether a token can fill a slot. `token.is_space` is never set in a bare Vocab."""
+    return not token.text.isspace()
 
 
 class WordType(NamedTuple):

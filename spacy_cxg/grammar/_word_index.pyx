@@ -6,15 +6,7 @@ from libc.string cimport memcmp
 from libcpp.algorithm cimport upper_bound
 from libcpp.vector cimport vector
 
-cdef extern from *:
-    """
-    #ifdef __GNUC__
-    #define cxg_prefetch(address) __builtin_prefetch(address)
-    #else
-    #define cxg_prefetch(address) ((void)(address))
-    #endif
-    """
-    void prefetch "cxg_prefetch"(const void* address) noexcept nogil
+from .._prefetch cimport prefetch
 
 cdef enum:
     TAB = 9

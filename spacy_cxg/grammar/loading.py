@@ -80,7 +80,9 @@ def _load_pattern_file(path: Path, lang: str | None, depth: int) -> Grammar:
     for line in read_lines(path):
         lines.append(line)
         if (size := size + len(line) + 1) > storage.MAX_BYTES:
-            raise GrammarError(f"{path}: it is over a grammar's limit of {storage.MAX_BYTES:,} bytes.")
+            raise GrammarError(
+                f"{path}: it is over a grammar's limit of {storage.MAX_BYTES:,} bytes."
+            )
     settings = read_settings(lines, str(path))
     lang = settings.get("lang", "").lower() or lang
     base = None

@@ -6,6 +6,7 @@ from operator import attrgetter
 from spacy.tokens import Doc, Span, Token
 
 from ..errors import PatternError
+from ..extraction import is_word
 from ..grammar import MAX_SLOTS, Construction
 
 SPANS_KEY = "cxg"
@@ -45,7 +46,7 @@ def _earliest_start(token: Token) -> int:
     start, words = token.i, 0
     while start > 0 and words < MAX_SLOTS:
         start -= 1
-        words += not token.doc[start].is_space
+        words += is_word(token.doc[start])
     return start
 
 
@@ -55,4 +56,4 @@ def span_construction(span: Span) -> Construction | None:
         construction = Construction.parse(span.label_)
     except PatternError:
         return None
-    return construction if len(construction) == sum(not t.is_space for t in span) else None
+    return construction if len(construction) == sum(map(is_word, span)) else None

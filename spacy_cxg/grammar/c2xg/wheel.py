@@ -77,7 +77,8 @@ def _pip() -> list[str]:
     if program := shutil.which("pip") or shutil.which("pip3"):
         return [program]
     raise DownloadError(
-        f"cannot download {REQUIREMENT}: pip is not installed. Run `python -m ensurepip`. {_BY_HAND}"
+        f"cannot download {REQUIREMENT}: pip is not installed. Run `python -m ensurepip`. "
+        + _BY_HAND
     )
 
 
