@@ -1,0 +1,32 @@
+PYTHON ?= python3
+BUILD_INPUTS := setup.cfg setup.py pyproject.toml \
+	$(shell find spacy_cxg -name '*.pyx' -o -name '*.pxd')
+
+.PHONY: demo test lint check-install clean
+# Both environments compile into the checkout.
+.NOTPARALLEL:
+
+demo: .venv-demo/installed
+	.venv-demo/bin/python -m spacy cxg extract examples/reviews.txt
+
+test: .venv/installed
+	.venv/bin/python -m pytest -W error
+
+lint: .venv/installed
+	.venv/bin/ruff check .
+	.venv/bin/ruff format --check .
+	.venv/bin/mypy
+	.venv/bin/lint-imports
+
+check-install:
+	PYTHON=$(PYTHON) bash .ci/check-install
+
+clean:
+	rm -rf .venv .venv-demo build dist spacy_cxg.egg-info
+	find spacy_cxg -name '*.so' -delete
+
+.venv/installed: EXTRAS := [test,lint]
+%/installed: $(BUILD_INPUTS)
+	$(PYTHON) -m venv $*
+	$*/bin/python -m pip install --quiet --editable '.$(EXTRAS)'
+	touch $@

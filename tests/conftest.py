@@ -1,0 +1,96 @@
+import os
+import subprocess
+import sys
+from pathlib import Path
+
+import pytest
+import spacy
+from hypothesis import settings
+
+from spacy_cxg import Grammar, load_grammar
+from spacy_cxg.errors import DownloadError
+from spacy_cxg.grammar import Rule, RuleTagger, WordClasses
+from spacy_cxg.grammar.c2xg import location, wheel
+
+settings.register_profile("seeded", derandomize=True, deadline=None, database=None)
+settings.load_profile("seeded")
+
+
+@pytest.fixture(scope="session", autouse=True)
+def cache(tmp_path_factory):
+    """Keep the tests out of the user's cache, and make them convert with today's code."""
+    with pytest.MonkeyPatch.context() as patch:
+        patch.setenv("SPACY_CXG_CACHE", str(tmp_path_factory.mktemp("cache")))
+        yield
+
+
+@pytest.fixture(scope="session")
+def english(cache):
+    try:
+        return load_grammar("c2xg/en")
+    except DownloadError as error:
+        if os.environ.get("CI"):
+            raise
+        pytest.skip(str(error))
+
+
+@pytest.fixture(scope="session")
+def wheel_path(english):
+    return location("c2xg/en").with_name(wheel.FILE_NAME)
+
+
+@pytest.fixture
+def offline(tmp_path, monkeypatch):
+    """An empty cache, and a pip that has nowhere to look."""
+    monkeypatch.setenv("SPACY_CXG_CACHE", str(tmp_path / "empty-cache"))
+    monkeypatch.setenv("PIP_NO_INDEX", "1")
+    monkeypatch.setenv("PIP_CONFIG_FILE", os.devnull)
+    monkeypatch.delenv("PIP_FIND_LINKS", raising=False)
+    return tmp_path / "empty-cache" / "c2xg"
+
+
+@pytest.fixture(scope="session")
+def toy():
+    """A small grammar with every part."""
+    tags = {"too": "ADV", "to": "PART", "the": "DET", "hot": "ADJ", "cold": "ADJ", "is": "AUX"}
+    tagger = RuleTagger(tags, {"ing": "VERB"}, [Rule(-1, {"word-1": "to"}, "VERB")])
+    classes = WordClasses([["hot", "cold"], ["soup", "tea", "café"]], tags=["ADJ", "NOUN"])
+    patterns = [
+        "too ADJ to VERB",
+        "the <1> is",
+        "DET NOUN AUX",
+        "is too <0>",
+        "<num> NOUN",
+        r"\# X",
+    ]
+    return Grammar(patterns, "en", classes, tagger, meta={"name": "toy", "license": "CC0"})
+
+
+@pytest.fixture(scope="session")
+def make_nlp():
+    def make(grammar, lang="en", **config):
+        nlp = spacy.blank(lang)
+        if isinstance(grammar, list):
+            grammar = Grammar.from_patterns(grammar, lang)
+        nlp.add_pipe("cxg_constructions", config=config).grammar = grammar
+        return nlp
+
+    return make
+
+
+@pytest.fixture
+def run_python(tmp_path):
+    def run(script, *arguments):
+        path = tmp_path / "script.py"
+        path.write_text(script, encoding="utf-8")
+        command = [sys.executable, path, *arguments]
+        result = subprocess.run(command, capture_output=True, text=True, timeout=300)
+        assert result.returncode == 0, result.stderr
+        return result.stdout.strip()
+
+    return run
+
+
+@pytest.fixture(scope="session")
+def root():
+    return Path(__file__).parent.parent
