@@ -12,7 +12,7 @@ from .reporting import printable
 def classes(
     numbers: Annotated[
         list[str] | None,
-        Argument(metavar="[NUMBER]...", help="Such as 830. By default, every class in use."),
+        Argument(metavar="NUMBER", help="Such as 830. By default, every class in use."),
     ] = None,
     grammar: Annotated[
         str | None, Option("--grammar", "-g", help="A grammar's name or path.")

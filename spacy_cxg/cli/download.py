@@ -9,7 +9,7 @@ from ..grammar import c2xg
 
 
 def download(
-    names: Annotated[list[str], Argument(metavar="NAME...", help=", ".join(c2xg.NAMES))],
+    names: Annotated[list[str], Argument(metavar="NAME", help=", ".join(c2xg.NAMES))],
     wheel: Annotated[
         Path | None, Option(help="The c2xg 1.0 wheel on disk, to use instead of the network.")
     ] = None,

@@ -42,7 +42,7 @@ class Tags(str, Enum):
 def extract(
     files: Annotated[
         list[str] | None,
-        Argument(metavar="FILE...", help="Text files, compressed or not; - is standard input."),
+        Argument(metavar="FILE", help="Text files, compressed or not; - is standard input."),
     ] = None,
     lang: Annotated[
         str | None, Option("--lang", "-l", help="The language. By default the grammar's, or en.")
