@@ -129,16 +129,14 @@ def _choose_encoding(head: bytes, name: str, requested: str | None) -> str | Non
     for mark, encoding in _BYTE_ORDER_MARKS:
         if head.startswith(mark):
             return encoding
-    if requested is not None:
-        try:
-            "".join(io.TextIOWrapper(io.BytesIO(), encoding=requested))
-        except LookupError:
-            raise SettingError(
-                f"{requested!r} is not a text encoding. Use a name such as utf-8 or cp1251."
-            ) from None
-        return requested
     # In UTF-16, Latin text has a zero in every other byte.
     even, odd = head[0::2].count(0), head[1::2].count(0)
+    if requested is not None:
+        encoding = _standard_name(requested)
+        if encoding in ("utf-16", "utf-32"):  # with no mark to give the byte order
+            is_big_endian = even > odd if encoding == "utf-16" else head.startswith(b"\0\0")
+            return encoding + ("-be" if is_big_endian else "-le")
+        return encoding
     if max(even, odd) * 4 > len(head) and min(even, odd) * 10 <= max(even, odd):
         encoding = "utf-16-le" if odd > even else "utf-16-be"
         if not _is_binary(head.decode(encoding, "ignore").encode()):
@@ -146,6 +144,16 @@ def _choose_encoding(head: bytes, name: str, requested: str | None) -> str | Non
     if _is_binary(head):
         raise _binary_error(name)
     return None
+
+
+def _standard_name(encoding: str) -> str:
+    try:
+        b"a".decode(encoding, "spacy_cxg.mark")
+    except (LookupError, ValueError):
+        raise SettingError(
+            f"{encoding!r} is not a text encoding. Use a name such as utf-8 or cp1251."
+        ) from None
+    return codecs.lookup(encoding).name
 
 
 def _is_binary(head: bytes) -> bool:
@@ -194,13 +202,19 @@ def _encoding_error(name: str, number: int, cause: str) -> InputError:
 class _EncodingGuesser:
     """Tells UTF-8 from Windows-1252 at the first line beyond ASCII, and holds the file to it."""
 
-    # Read as Windows-1252, these would be `Ã©` or `â€™`, which nobody writes.
+    # Read as Windows-1252, these would be `Ã©` or `â€™`, which nobody writes. `AMANHÃ”` is real.
     _SURELY_UTF8 = re.compile(
-        rb"[\xc2\xc3][\x80-\xbf]|\xe2\x80[\x80-\xbf]|\xf0\x9f[\x80-\xbf]{2}"
+        rb"(?<![A-Z])[\xc2\xc3][\x80-\xbf]|\xe2\x80[\x80-\xbf]|\xf0\x9f[\x80-\xbf]{2}"
         rb"|(?:[\xc2-\xef][\x80-\xbf]{1,2}){3}"
     )
-    # No language written in Windows-1252 has so many accented letters in a row.
-    _OTHER_SCRIPT = re.compile(rb"[\xc0-\xff]{5}|(?:[\x81-\xff]{2}){6}")
+    # `Spaß…`, `CAFÉ”` and `aimé »` are valid UTF-8 by accident, with a letter of another script.
+    _UTF8_BY_ACCIDENT = re.compile(
+        rb"(?:(?<=[a-z])\xdf|(?<=[A-Z]{2})[\xc8-\xca\xd2\xd3\xd6\xd9\xda\xdc\xdf])"
+        rb"[\x85\x91-\x94\x96\x97\xa0\xab\xae\xbb]|(?<=[a-z])[\xe0\xe8\xe9][\x85\xa0][\x94\xbb]"
+    )
+    # No language written in Windows-1252 has so many accented letters in a row. The second kind of
+    # run is for two-byte encodings, and leaves out rules of dashes, dots or bullets.
+    _OTHER_SCRIPT = re.compile(rb"[\xc0-\xff]{5}|[^\x00-\x7f\x85\x95-\x97\xa0\xaf\xb7]{12}")
 
     def __init__(self, name: str) -> None:
         self._name = name
@@ -215,7 +229,7 @@ class _EncodingGuesser:
                 return line.decode("utf-8")
             except UnicodeDecodeError:
                 raise self._mixed(number, "it is not UTF-8", "is") from None
-        if self._SURELY_UTF8.search(line) and number != self._deciding_line:
+        if self._SURELY_UTF8.search(line):
             raise self._mixed(number, "it is UTF-8", "is not")
         text = line.decode("cp1252", "spacy_cxg.mark")
         if _UNDECODABLE in text:
@@ -224,7 +238,8 @@ class _EncodingGuesser:
 
     def _decide(self, line: bytes, number: int) -> None:
         self._deciding_line = number
-        if _UNDECODABLE not in line.decode("utf-8", "spacy_cxg.mark"):
+        is_valid = _UNDECODABLE not in line.decode("utf-8", "spacy_cxg.mark")
+        if is_valid and not self._UTF8_BY_ACCIDENT.sub(b"", line).isascii():
             self._encoding = "utf-8"
         elif self._SURELY_UTF8.search(line):
             raise _encoding_error(self._name, number, "only part of it is UTF-8")

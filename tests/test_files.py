@@ -59,10 +59,18 @@ def test_windows_1252_is_found_wherever_it_first_shows(read, ascii_lines):
     assert lines[ascii_lines:] == LINES
 
 
-@pytest.mark.parametrize("line", ["„Das ist groß“", "« Un CAFÉ\xa0! »", "« Il a été aimé\xa0»"])
+@pytest.mark.parametrize(
+    "line",
+    ["„Das ist groß“", "Viel Spaß…", "Un CAFÉ\xa0!", "Il a aimé\xa0»", "“ATÉ AMANHÃ”", "—" * 20],
+)
 def test_windows_1252_that_resembles_utf8(read, line):
     with pytest.warns(CxGWarning):
         assert read(f"{line}\n{line}".encode("cp1252")) == [line, line]
+
+
+@pytest.mark.parametrize("line", ["CRÓNICA", "AVÔ", "TNFΔ", "ɔ", "Fußball", "iPhone手机"])
+def test_utf8_that_resembles_windows_1252(read, line):
+    assert read(line.encode()) == [line]
 
 
 @given(st.lists(st.text(st.characters(categories="LMNPSZ"), min_size=1), min_size=1))
@@ -80,7 +88,9 @@ def test_joined_files_and_empty_ones(read):
 def test_a_named_encoding(read):
     assert read("привет мир".encode("cp1251"), "cp1251") == ["привет мир"]
     assert read("你好".encode("utf-16-le"), "utf-16-le") == ["你好"]
-    for name in ("klingon", "hex"):
+    for order in ("16-le", "16-be", "32-le", "32-be"):
+        assert read("a é".encode(f"utf-{order}"), f"UTF{order[:2]}") == ["a é"]
+    for name in ("klingon", "hex", "idna"):
         with pytest.raises(SettingError, match="not a text encoding"):
             read(b"a", name)
     with pytest.raises(InputError, match="line 2: it is not valid utf-8"):
@@ -105,13 +115,14 @@ def test_a_named_encoding(read):
         (b"\xe9\n\xc3\xa9", "line 2: it is UTF-8, but line 1 is not"),
         (b"caf\xc3\xa9 \xff", "line 1: only part of it is UTF-8"),
         ("привет мир".encode("cp1251"), "neither UTF-8 nor Windows-1252"),
+        ("这是一个很长的句子".encode("gbk"), "neither UTF-8 nor|only part of it"),
         (b"a\x81b", "neither UTF-8 nor Windows-1252"),
         ("a\nbc".encode("utf-16")[:-1], "line 2: it is not valid utf-16"),
     ],
     ids=lambda value: value if isinstance(value, str) else "",
 )
 def test_unreadable_files_name_the_cause(read, data, message):
-    with pytest.raises(InputError, match=rf"in\.txt.*{message}"):
+    with pytest.raises(InputError, match=rf"in\.txt.*({message})"):
         read(data)
 
 

@@ -25,6 +25,7 @@ from .writers import WRITERS, Format, Writer, format_statistics
 # Past this many word types, new ones are freed after each batch, so that memory stays flat.
 _MAX_KEPT_WORD_TYPES = 100_000
 _BATCH_SIZE = 1000
+_FORMATS_BY_SUFFIX = {".jsonl": Format.jsonl, ".json": Format.jsonl, ".spacy": Format.spacy}
 
 
 class Selection(str, Enum):
@@ -56,13 +57,17 @@ def extract(
     ] = None,
     output: Annotated[Path | None, Option("--output", "-o", help="Write to this file.")] = None,
     unit: Annotated[Unit, Option(help="How much text makes one doc.")] = Unit.line,
-    selection: Annotated[Selection, Option(help="How to choose.")] = Selection.cond_mc,
-    seed: Annotated[int, Option(help="The seed for annealing.")] = 0,
+    selection: Annotated[
+        Selection | None, Option(help="How to choose. By default cond_mc.")
+    ] = None,
+    seed: Annotated[int | None, Option(help="The seed for annealing. By default 0.")] = None,
     sentences: Annotated[
         bool, Option("--sentences", help="Split docs into sentences at punctuation.")
     ] = False,
     model: Annotated[str | None, Option(help="A spaCy pipeline to run first.")] = None,
-    tags: Annotated[Tags, Option(help="The grammar's tagger, or the model's.")] = Tags.grammar,
+    tags: Annotated[
+        Tags | None, Option(help="The grammar's tagger (default), or the model's.")
+    ] = None,
     encoding: Annotated[str | None, Option(help="The input's, if detection fails.")] = None,
     stats: Annotated[
         bool, Option("--stats", help="Report AoC, ACR and the commonest constructions.")
@@ -75,9 +80,10 @@ def extract(
     files = files or [STDIN]
     output = None if str(output) == STDIN else output
     report_only = stats and not output and output_format in (None, Format.text)
-    output_format = _choose_format(output_format, output, files)
+    output_format = _choose_format(output_format, output, [*files, grammar] if grammar else files)
     reader = TextReader(files, unit, encoding)
-    config = {"tags": tags.value, "selection": selection.value, "seed": seed}
+    given = {"tags": tags and tags.value, "selection": selection and selection.value, "seed": seed}
+    config = {key: value for key, value in given.items() if value is not None}
     nlp, finder = build_pipeline(lang, grammar, model, sentences, config)
     statistics = Statistics(finder.extractor) if stats else None
 
@@ -110,7 +116,9 @@ def _choose_format(chosen: Format | None, output: Path | None, files: list[str])
         return chosen or Format.text
     if output.is_file() and any(Path(file).exists() and output.samefile(file) for file in files):
         raise SettingError(f"{output}: the output would replace an input. Choose another name.")
-    return chosen or Format.__members__.get(output.suffix[1:].lower(), Format.text)
+    if output.suffix.lower() in (".gz", ".xz", ".bz2", ".zip"):
+        raise SettingError(f"{output}: output is not compressed. Pipe it through gzip instead.")
+    return chosen or _FORMATS_BY_SUFFIX.get(output.suffix.lower(), Format.text)
 
 
 def _process(nlp: Language, texts: Iterable[Text]) -> Iterator[tuple[Text, Doc]]:

@@ -10,6 +10,8 @@ from ..errors import SettingError
 from ..grammar import load_grammar
 from ..grammar.grammar import ANY_LANGUAGE
 from ..pipeline import ConstructionFinder
+from ..pipeline.constructions import DEFAULT_CONFIG
+from ..pipeline.extensions import SPANS_KEY
 
 _DEFAULT_LANGUAGE = "en"
 
@@ -21,7 +23,10 @@ def build_pipeline(
     sentences: bool,
     config: dict[str, Any],
 ) -> tuple[Language, ConstructionFinder]:
-    """Return a blank pipeline, or the model, with a new `cxg_constructions` at its end."""
+    """Return a blank pipeline or the model, and its `cxg_constructions`.
+
+    A model that has the component keeps its grammar and settings, but for those that are given.
+    """
     if config.get("tags") == "doc" and not model:
         raise SettingError(
             "--tags doc needs a pipeline that assigns parts of speech. "
@@ -37,8 +42,16 @@ def build_pipeline(
             lang = grammar.lang
         nlp = _blank(lang or _DEFAULT_LANGUAGE)
     if sentences and "sentencizer" not in nlp.pipe_names:
-        nlp.add_pipe("sentencizer", name="cxg_sentences")
-    finder = cast(ConstructionFinder, nlp.add_pipe("cxg_constructions", "cxg_cli", config=config))
+        nlp.add_pipe("sentencizer", name="cxg_sentences", first=True)
+    for name, own in nlp.pipeline:
+        if isinstance(own, ConstructionFinder) and own.spans_key == SPANS_KEY:
+            grammar = own.grammar if grammar is None else grammar
+            saved = {k: v for k, v in nlp.get_pipe_config(name).items() if k in DEFAULT_CONFIG}
+            component = nlp.replace_pipe(name, "cxg_constructions", config={**saved, **config})
+            break
+    else:
+        component = nlp.add_pipe("cxg_constructions", "cxg_cli", config=config)
+    finder = cast(ConstructionFinder, component)
     if grammar is not None:
         finder.grammar = grammar
     finder.initialize()

@@ -1,6 +1,7 @@
 """The output formats of `spacy cxg extract`."""
 
 import json
+from collections import deque
 from collections.abc import Iterable
 from enum import Enum
 from typing import BinaryIO
@@ -40,15 +41,24 @@ class Writer:
 
 
 class TextWriter(Writer):
-    """Each doc, then a row for each construction."""
+    """Each line of a doc, then a row for each construction that starts in it."""
 
     def write(self, source: Text, doc: Doc) -> None:
-        place = f"{source.file}:{source.line}" if self.name_files else source.line
-        heading = printable(f"{place}: {source.text}")
+        spans = deque(doc._.constructions)
+        line_end = -1
+        for number, line in enumerate(source.text.split("\n"), source.line):
+            line_end += len(line) + 1
+            rows = []
+            while spans and spans[0].start_char < line_end:
+                span = spans.popleft()
+                rows.append((span.text, self.grammar.explain(span.label_)))
+            if line.strip():
+                place = f"{source.file}:{number}" if self.name_files else number
+                self._write_line(printable(f"{place}: {line}"), rows)
+
+    def _write_line(self, heading: str, rows: list[tuple[str, str]]) -> None:
         if self.stream.isatty():
             heading = typer.style(heading, bold=True)
-        spans = doc._.constructions
-        rows = [(span.text, self.grammar.explain(span.label_)) for span in spans]
         lines = [heading, *_columns(rows or [("(no constructions)", "")]), "", ""]
         self.stream.write("\n".join(lines).encode("utf-8", "replace"))
 

@@ -8,6 +8,7 @@ from numpy.typing import NDArray
 from spacy.tokens import Token
 
 from ..grammar import TAGS, Grammar, Slot
+from ..grammar.spelling import NUMBER
 from .selection import Objective
 
 NO_SYMBOL = -1
@@ -68,11 +69,12 @@ class SymbolTable:
             return WordType(is_space=True, line_breaks=min(breaks, 2))
         grammar = self.grammar
         word = grammar.spelling.word(token, grammar.lang, before_negation)
+        mask = grammar.spelling.mask(word) or ""
         word_class = grammar.classes.class_of(word) if self._class_symbols else None
         return WordType(
             is_negation=grammar.spelling.is_negation(token),
             word=self.ids.get(Slot.for_word(word), NO_SYMBOL),
-            mask=self.ids.get(grammar.spelling.mask(word) or "", NO_SYMBOL),
+            mask=self.ids.get(mask if mask == NUMBER else Slot.for_word(mask), NO_SYMBOL),
             word_class=self._class_symbols.get(word_class, NO_SYMBOL),
             tagger_word=grammar.tagger.encode(word) if grammar.tagger else None,
         )

@@ -46,14 +46,13 @@ class Slot(str):
         return cls("\\" + word if _NEEDS_ESCAPE.fullmatch(word) else word)
 
 
-@dataclass(frozen=True, slots=True, repr=False)
+@dataclass(frozen=True, slots=True, init=False, repr=False)
 class Construction:
-    """A sequence of slots, each filled by one token. `Construction.parse` makes one."""
+    """A sequence of slots, each filled by one token."""
 
     slots: tuple[Slot, ...]
 
-    @classmethod
-    def parse(cls, pattern: str) -> "Construction":
+    def __init__(self, pattern: str) -> None:
         """Read a pattern such as `too ADJ to VERB`, or raise a PatternError."""
         written = pattern.split(maxsplit=MAX_SLOTS)
         if not written:
@@ -63,7 +62,7 @@ class Construction:
                 f"the pattern has more than the limit of {MAX_SLOTS} slots. "
                 "Write one pattern a line."
             )
-        return cls(tuple(map(_parse_slot, written)))
+        object.__setattr__(self, "slots", tuple(map(_parse_slot, written)))
 
     @property
     def pattern(self) -> str:
@@ -88,11 +87,11 @@ def standardize(patterns: Iterable[str]) -> tuple[tuple[str, ...], tuple[Slot, .
     """
     patterns = tuple(patterns)
     written = dict.fromkeys(" ".join(patterns).split(" ")) if patterns else {}
-    if all(text and Construction.parse(text).slots == (text,) for text in written) and all(
+    if all(text and Construction(text).slots == (text,) for text in written) and all(
         pattern.count(" ") < MAX_SLOTS for pattern in patterns
     ):
         return patterns, tuple(map(Slot, written))
-    patterns = tuple(Construction.parse(pattern).pattern for pattern in patterns)
+    patterns = tuple(Construction(pattern).pattern for pattern in patterns)
     return patterns, tuple(map(Slot, dict.fromkeys(" ".join(patterns).split(" "))))
 
 
@@ -120,7 +119,7 @@ def _reserved_for(text: str) -> str:
     if text == "...":
         return "'...' is reserved for gaps, which are not supported"
     if text.startswith("#"):
-        return f"{text!r} would start a comment"
+        return f"{text!r} could be a word or the start of a comment"
     return f"{text[:40]!r} is neither a word class such as <514> nor {NUMBER}"
 
 

@@ -39,6 +39,8 @@ class Grammar:
         spelling: Spelling | None = None,
         meta: Mapping[str, Any] | None = None,
     ) -> None:
+        if isinstance(constructions, str):
+            raise GrammarError("Grammar takes a list of patterns. For a name, call load_grammar.")
         self.patterns, self.slots = standardize(map(str, constructions))
         self._positions = {pattern: position for position, pattern in enumerate(self.patterns)}
         self.lang = lang
@@ -73,7 +75,7 @@ class Grammar:
         lines = patterns.splitlines() if isinstance(patterns, str) else patterns
         credit = {} if base is None else {"base": base.meta}
         return cls(
-            read_patterns(lines, lender.classes, source),
+            read_patterns(lines, lender.classes, lender.spelling, source),
             lang or lender.lang,
             lender.classes,
             lender.tagger,
@@ -84,7 +86,7 @@ class Grammar:
     @cached_property
     def constructions(self) -> tuple[Construction, ...]:
         """The constructions, in order. Extraction needs only `patterns`, so these are made late."""
-        return tuple(map(Construction.parse, self.patterns))
+        return tuple(map(Construction, self.patterns))
 
     @property
     def needs_tags(self) -> bool:
@@ -119,11 +121,13 @@ class Grammar:
             f"<{slot.value}: {', '.join(self.classes.words(int(slot.value), n))}>"
             if slot.level == "class"
             else slot
-            for slot in Construction.parse(str(construction)).slots
+            for slot in Construction(str(construction)).slots
         )
 
     def tag(self, tokens: Iterable[str]) -> list[str]:
         """Return the tags that the grammar's tagger gives to one sentence's tokens."""
+        if isinstance(tokens, str):
+            raise GrammarError("tag takes a list of tokens, not a string. Tokenize it first.")
         if self.tagger is None:
             raise GrammarError("this grammar has no tagger. Give it a base grammar that has one.")
         return self.tagger(self.spelling.words(list(tokens), self.lang))

@@ -7,7 +7,7 @@ from ..errors import CxGError, GrammarError, PatternError
 from ..files import StrPath, read_lines
 from . import c2xg, storage
 from .grammar import ANY_LANGUAGE, Grammar
-from .patterns import read_settings
+from .patterns import take_settings
 
 DEFAULT_GRAMMARS = {name.split("/")[1]: name for name in c2xg.NAMES}
 
@@ -83,7 +83,7 @@ def _load_pattern_file(path: Path, lang: str | None, depth: int) -> Grammar:
             raise GrammarError(
                 f"{path}: it is over a grammar's limit of {storage.MAX_BYTES:,} bytes."
             )
-    settings = read_settings(lines, str(path))
+    settings = take_settings(lines, str(path))
     lang = settings.get("lang", "").lower() or lang
     base = None
     if name := settings.get("base"):

@@ -8,16 +8,18 @@ from ..errors import CxGWarning, PatternError
 from . import storage
 from .classes import WordClasses
 from .construction import Construction, Slot
+from .spelling import Spelling
 
 SETTINGS = ("lang", "base")
 
-_COMMENT = re.compile(r"(?:^|\s)#")
-_SETTING = re.compile(r"\s*#!\s*(\w+)\s*[:=]\s*(.*)")
+# In `the #1 fan`, a comment would silently swallow most of the pattern.
+_COMMENT = re.compile(r"^\s*#|\s#(?!\d)")
+_SETTING = re.compile(r"\s*#!\s*(\w+)\s*[:=]?\s*(.*)")
 _C2XG_NOTATION = re.compile(r"\s*(\d+:\s*)?\[ .* \]\s*")
 
 
-def read_settings(lines: Iterable[str], source: str) -> dict[str, str]:
-    """Collect the `#! name: value` lines of a pattern file."""
+def take_settings(lines: list[str], source: str) -> dict[str, str]:
+    """Collect the `#! name: value` lines of a pattern file, and blank them."""
     settings: dict[str, str] = {}
     for number, line in enumerate(lines, 1):
         if found := _SETTING.match(line):
@@ -28,18 +30,26 @@ def read_settings(lines: Iterable[str], source: str) -> dict[str, str]:
                     f"{' and '.join(SETTINGS)} at most once, with a value: `#! lang: en`."
                 )
             settings[name] = value
+            lines[number - 1] = ""
     return settings
 
 
-def read_patterns(lines: Iterable[str], classes: WordClasses, source: str) -> list[Construction]:
+def read_patterns(
+    lines: Iterable[str], classes: WordClasses, spelling: Spelling, source: str
+) -> list[Construction]:
     """Parse lines into constructions. Errors name `source` and the line."""
     first_lines: dict[Construction, int] = {}
     repeats = []
     for number, line in enumerate(lines, 1):
+        if _SETTING.match(line):
+            raise PatternError(
+                f"{source}, line {number}: settings are read only from a file. Open it with "
+                "load_grammar, or pass lang and base as arguments."
+            )
         if not (pattern := _without_comment(line)):
             continue
         try:
-            construction = _parse(pattern, classes)
+            construction = _respell(_parse(pattern, classes), spelling)
         except PatternError as error:
             raise PatternError(f"{source}, line {number}: {error}") from None
         if (first := first_lines.setdefault(construction, number)) != number:
@@ -71,6 +81,20 @@ def check_classes(slots: Iterable[Slot], classes: WordClasses) -> None:
             )
 
 
+def _respell(construction: Construction, spelling: Spelling) -> Construction:
+    """Let `do n't` and `'s` keep matching when a base grammar spells them `don t` and `s`."""
+    if not spelling.split_apostrophes:
+        return construction
+    slots = construction.slots
+    words = spelling.words([str(slot.value) for slot in slots], "xx")
+    return Construction(
+        " ".join(
+            Slot.for_word(word) if slot.level == "word" and word != slot.value else slot
+            for slot, word in zip(slots, words, strict=True)
+        )
+    )
+
+
 def _without_comment(line: str) -> str:
     return _COMMENT.split(line, maxsplit=1)[0].strip()
 
@@ -81,6 +105,6 @@ def _parse(pattern: str, classes: WordClasses) -> Construction:
             "this is c2xg's notation. Write the slots with spaces alone between them, or name a "
             "published grammar such as c2xg/en."
         )
-    construction = Construction.parse(pattern)
+    construction = Construction(pattern)
     check_classes(construction.slots, classes)
     return construction

@@ -30,6 +30,16 @@ def normalize(text: str) -> str:
     return text.translate(_CURLY_APOSTROPHES) if len(text) > 1 else text
 
 
+def can_be_read_as(token: str, word: str) -> bool:
+    """Whether some grammar would let `token` fill the slot of `word`."""
+    plain, split = Spelling(), Spelling(split_apostrophes=True, mask_digits=True)
+    for lang in ("xx", _TURKIC_LANGUAGES[0]):
+        bare = split.word(token, lang)
+        if word in (plain.word(token, lang), bare, bare + "n", split.mask(bare)):
+            return True
+    return False
+
+
 @dataclass(frozen=True)
 class Spelling:
     """The map from tokens to a grammar's words. Every spelling lower-cases and keeps accents.

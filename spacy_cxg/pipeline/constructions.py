@@ -1,6 +1,7 @@
 """The `cxg_constructions` component."""
 
-import re
+import copyreg
+import json
 import warnings
 from collections.abc import Callable, Iterable
 from dataclasses import asdict
@@ -19,7 +20,9 @@ from ..files import StrPath
 from ..grammar import Grammar, default_grammar, load_grammar
 from ..grammar.loading import for_pipeline
 from ..grammar.storage import FILE_NAME
+from ..output import atomic_write
 from .extensions import SPANS_KEY, register_extensions
+from .split_words import warn_of_split_words
 
 DEFAULT_CONFIG = {
     "grammar": None,
@@ -32,7 +35,8 @@ DEFAULT_CONFIG = {
     "seed": 0,
 }
 
-_PLAIN_WORD = re.compile(r"[^\W\d_]+(?:['-][^\W\d_]+)*")
+# Beside the saved grammar: the config's `grammar` at the time, to notice a later override.
+_SOURCE_FILE = "source.json"
 
 register_extensions()
 
@@ -59,6 +63,14 @@ def make_construction_finder(
     annealing_steps: int,
     seed: int,
 ) -> "ConstructionFinder":
+    for other_name, other in nlp.components:
+        if isinstance(other, ConstructionFinder) and other.spans_key == spans_key:
+            warnings.warn(
+                f"{name} and {other_name} both write doc.spans[{spans_key!r}], so only the later "
+                "one's spans will remain. Give each its own spans_key.",
+                CxGWarning,
+                stacklevel=1,
+            )
     objective = Objective(
         coverage_weight, overlap_weight, concreteness_weight, tag_score, class_score, word_score
     )
@@ -101,7 +113,8 @@ class ConstructionFinder(Pipe):
         self.spans_key = spans_key
         self.candidates_key = candidates_key
         self._settings = settings or Settings()
-        self._source = grammar
+        self._source = None if isinstance(grammar, Grammar) else grammar
+        self._carried = grammar if isinstance(grammar, Grammar) else None
         self._tokenizer = tokenizer
         self._extractor: Extractor | None = None
 
@@ -128,16 +141,17 @@ class ConstructionFinder(Pipe):
                 "Open a name or a path with load_grammar."
             )
         self._compile(grammar)
-        self._warn_of_split_words()
+        if self._tokenizer is not None and grammar.meta.get("origin") == "patterns":
+            warn_of_split_words(self.grammar, self._tokenizer)
 
     @property
     def extractor(self) -> Extractor:
         """The compiled grammar."""
         if self._extractor is None:
-            if self._source is None:
+            if self._carried is not None:
+                self.grammar, self._carried = self._carried, None
+            elif self._source is None:
                 self.grammar = default_grammar(self.lang)
-            elif isinstance(self._source, Grammar):
-                self.grammar = self._source
             else:
                 self.grammar = load_grammar(self._source, self.lang)
         assert self._extractor is not None
@@ -146,26 +160,6 @@ class ConstructionFinder(Pipe):
     def _compile(self, grammar: Grammar) -> None:
         grammar = for_pipeline(grammar, self.lang, self._settings.lacks_tagger(grammar))
         self._extractor = Extractor(grammar, self._settings)
-
-    def _warn_of_split_words(self) -> None:
-        """People write "don't" as one slot, which no token would ever fill."""
-        grammar = self.grammar
-        if self._tokenizer is None or grammar.meta.get("origin") != "patterns":
-            return
-        respelled = {}
-        for slot in grammar.slots:
-            if slot.level == "word" and _PLAIN_WORD.fullmatch(slot):
-                tokens = [token.text for token in self._tokenizer(str(slot))]
-                if (words := grammar.spelling.words(tokens, grammar.lang)) != [slot]:
-                    respelled[slot] = " ".join(words)
-        if respelled:
-            advice = ", ".join(f"`{new}` for `{old}`" for old, new in list(respelled.items())[:5])
-            warnings.warn(
-                f"{len(respelled)} word(s) in the patterns will not match as written, because one "
-                f"slot takes one token. Write {advice}.",
-                CxGWarning,
-                stacklevel=2,
-            )
 
     @property
     def labels(self) -> tuple[str, ...]:
@@ -200,17 +194,30 @@ class ConstructionFinder(Pipe):
         """Save the grammar into the folder `path`."""
         if "grammar" not in exclude:
             self.grammar.to_disk(Path(path) / FILE_NAME)
+            with atomic_write(Path(path) / _SOURCE_FILE) as stream:
+                stream.write(self._describe_source())
 
     def from_disk(self, path: StrPath, *, exclude: Iterable[str] = ()) -> "ConstructionFinder":
         """Use the saved grammar instead of the one that the config names."""
         if "grammar" not in exclude:
             self._compile(Grammar.from_disk(Path(path) / FILE_NAME))
+            saved = Path(path) / _SOURCE_FILE
+            if self._source and saved.is_file() and saved.read_bytes() != self._describe_source():
+                warnings.warn(
+                    f"{self.name} uses the grammar saved in {path}, not {self._source}. To change "
+                    "it, assign to the component's .grammar after loading.",
+                    CxGWarning,
+                    stacklevel=1,
+                )
         return self
+
+    def _describe_source(self) -> bytes:
+        return json.dumps({"format_version": 1, "grammar": self._source}, default=str).encode()
 
     def __reduce__(self) -> tuple[Any, ...]:
         # The grammar travels along, so that another process needs neither its file nor the cache.
-        state = {**vars(self), "_source": self.grammar, "_extractor": None, "_tokenizer": None}
-        return ConstructionFinder, (self.lang,), state
+        state = {**vars(self), "_carried": self.grammar, "_extractor": None, "_tokenizer": None}
+        return copyreg.__newobj__, (type(self),), state  # type: ignore[attr-defined]
 
     def __setstate__(self, state: dict[str, Any]) -> None:
         vars(self).update(state)

@@ -1,13 +1,15 @@
 """The `._.` attributes. All are getters over `doc.spans`, so they survive whatever it does."""
 
 from bisect import bisect_left
+from functools import lru_cache
 from operator import attrgetter
 
-from spacy.tokens import Doc, Span, Token
+from spacy.tokens import Doc, Span, SpanGroup, Token
 
 from ..errors import PatternError
 from ..extraction import is_word
-from ..grammar import MAX_SLOTS, Construction
+from ..grammar import Construction
+from ..grammar.spelling import can_be_read_as
 
 SPANS_KEY = "cxg"
 
@@ -18,6 +20,8 @@ def register_extensions() -> None:
     """Add the attributes, leaving alone any of the same name that another package set."""
     if not Doc.has_extension("constructions"):
         Doc.set_extension("constructions", getter=doc_constructions)
+    if not Span.has_extension("constructions"):
+        Span.set_extension("constructions", getter=span_constructions)
     if not Token.has_extension("constructions"):
         Token.set_extension("constructions", getter=token_constructions)
     if not Span.has_extension("construction"):
@@ -29,31 +33,47 @@ def doc_constructions(doc: Doc) -> list[Span]:
     return sorted(doc.spans.get(SPANS_KEY, ()), key=attrgetter("start", "end"))
 
 
+def span_constructions(span: Span) -> list[Span]:
+    """Return the selected spans that lie within a span, such as a sentence."""
+    nearby = _near(span.doc, span.start, span.end)
+    return [found for found in nearby if span.start <= found.start and found.end <= span.end]
+
+
 def token_constructions(token: Token) -> list[Span]:
     """Return the selected spans over a token."""
-    group = token.doc.spans.get(SPANS_KEY, ())
-    first, last = 0, len(group)
-    if last > _SCAN_WHOLE_GROUP_UP_TO:
-        # Scanning the group for each token of a long doc would take quadratic time.
-        first = bisect_left(group, _earliest_start(token), key=attrgetter("start"))
-        last = bisect_left(group, token.i + 1, lo=first, key=attrgetter("start"))
-    nearby = (group[i] for i in range(first, last))
-    return [span for span in nearby if span.start <= token.i < span.end]
+    nearby = _near(token.doc, token.i, token.i + 1)
+    return [found for found in nearby if found.start <= token.i < found.end]
 
 
-def _earliest_start(token: Token) -> int:
-    """A span has at most MAX_SLOTS words, and any number of whitespace tokens."""
-    start, words = token.i, 0
-    while start > 0 and words < MAX_SLOTS:
-        start -= 1
-        words += is_word(token.doc[start])
-    return start
+def _near(doc: Doc, start: int, end: int) -> list[Span]:
+    """Return, in text order, some selected spans: at least those that overlap the range."""
+    if len(doc.spans.get(SPANS_KEY, ())) <= _SCAN_WHOLE_GROUP_UP_TO:
+        return doc_constructions(doc)
+    group = doc.spans[SPANS_KEY]
+    entries, longest = _index(group, len(group))
+    first, last = bisect_left(entries, (start - longest,)), bisect_left(entries, (end,))
+    return [group[position] for _, _, position in entries[first:last]]
+
+
+@lru_cache(maxsize=2)
+def _index(group: SpanGroup, length: int) -> tuple[list[tuple[int, int, int]], int]:
+    """Scanning the group for each token of a long doc would take quadratic time.
+
+    The length is part of the cache's key, so that a group that grew or shrank is indexed again.
+    """
+    entries = sorted((group[k].start, group[k].end, k) for k in range(length))
+    return entries, max(end - start for start, end, _ in entries)
 
 
 def span_construction(span: Span) -> Construction | None:
-    """Return the construction that the span's label spells, or None for any other span."""
+    """Return the construction that the span's label spells, or None if it does not fit the span."""
     try:
-        construction = Construction.parse(span.label_)
+        construction = Construction(span.label_)
     except PatternError:
         return None
-    return construction if len(construction) == sum(map(is_word, span)) else None
+    tokens = [token.text for token in span if is_word(token)]
+    fits = len(tokens) == len(construction) and all(
+        slot.level != "word" or can_be_read_as(token, str(slot.value))
+        for slot, token in zip(construction.slots, tokens, strict=True)
+    )
+    return construction if fits else None

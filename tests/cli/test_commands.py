@@ -50,6 +50,23 @@ def test_text_output():
     assert result.stderr == "Skipped 1 blank line(s).\n"
 
 
+def test_text_output_of_a_doc_with_several_lines():
+    printed = cxg("extract - -g toy --unit file", stdin="\nSo too hot\nto eat\n\n3 cats").stdout
+    assert printed.split("\n\n") == [
+        "2: So too hot\n    too hot to eat  too ADJ to VERB",
+        "3: to eat\n    (no constructions)",
+        "5: 3 cats\n    3 cats  <num> NOUN",
+        "",
+    ]
+
+
+def test_a_model_keeps_its_own_grammar_and_settings(make_nlp, offline):
+    make_nlp(["a b", "b c"], "nl", selection="no_overlap").to_disk("model")
+    for options, count in [("", 1), ("--selection all", 2), ("--grammar toy", 0)]:
+        (record,) = records(f"extract - --model model -f jsonl {options}", stdin="a b c")
+        assert len(record["constructions"]) == count
+
+
 def test_text_cannot_control_the_terminal():
     assert "\x1b" not in cxg("extract - -g toy", stdin="3 \x1b[2Jcats").stdout
 
@@ -179,6 +196,8 @@ def test_warnings_are_one_line():
         ("extract in.txt", "the download of c2xg==1.0 failed"),
         ("extract in.txt -f spacy", "--output docs.spacy"),
         ("extract in.txt -g toy -o in.txt", "would replace an input"),
+        ("extract in.txt -g toy/grammar.cxg -o toy/grammar.cxg", "would replace an input"),
+        ("extract in.txt -g toy -o out.jsonl.gz", "not compressed"),
         ("extract in.txt -g toy -o toy", "toy: cannot write it"),
         ("extract in.txt --tags doc", "--model"),
         ("extract in.txt --model absent", "cannot load the model 'absent'"),

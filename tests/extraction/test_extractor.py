@@ -41,7 +41,7 @@ def extract(patterns, doc, **config):
 
 def concreteness(pattern):
     scores = {"tag": Fraction(1), "class": Fraction(6, 5), "word": Fraction(3, 2)}
-    slots = Construction.parse(pattern).slots
+    slots = Construction(pattern).slots
     return sum(scores[slot.level] for slot in slots) / len(slots)
 
 

@@ -89,6 +89,20 @@ def test_a_borrowed_tagger_reads_spacys_tokens(english, make_nlp):
     assert nlp.get_pipe("cxg_constructions").grammar.meta["tagger_from"]["license"] == "LGPL-3.0"
 
 
+def test_contractions_match_with_or_without_a_base(english, make_nlp):
+    for base in (None, english):
+        grammar = Grammar.from_patterns(["do n't VERB", "it 's <num>", r"\<5>"], "en", base=base)
+        spans = make_nlp(grammar)("I don't know if it’s 5.")._.constructions
+        assert [span.text for span in spans] == ["don't know", "it’s 5"]
+        assert [span._.construction for span in spans] == list(grammar)[:2]
+    assert grammar.patterns == ("don t VERB", "it s <num>", r"\<5>")
+
+
+def test_a_masked_word_is_no_class_slot(english, make_nlp):
+    nlp = make_nlp(Grammar.from_patterns(["<0>"], base=english))
+    assert nlp(Doc(nlp.vocab, ["<5>"]))._.constructions == []
+
+
 def test_classes_list_their_commonest_words_first(english):
     assert english.classes.words(830, 3) == ["were", "been", "also"]
     assert english.classes.class_of("karate") == 255

@@ -7,7 +7,7 @@ from spacy_cxg.errors import PatternError
 
 
 def test_slots_know_their_level_and_value():
-    construction = Construction.parse(r" too  ADJ <514> <num> \# \<5> \... \\ c# <3 ")
+    construction = Construction(r" too  ADJ <514> <num> \# \<5> \... \\ c# <3 ")
     assert [(slot.level, slot.value) for slot in construction.slots] == [
         ("word", "too"),
         ("tag", "ADJ"),
@@ -22,7 +22,7 @@ def test_slots_know_their_level_and_value():
     [(r"\too", "too"), ("<007>", "<7>"), ("n’t", "n't"), ("cafe\u0301", "café"), ("a\xa0b", "a b")],
 )
 def test_a_construction_has_one_spelling(written, pattern):
-    assert Construction.parse(written).pattern == pattern
+    assert Construction(written).pattern == pattern
 
 
 @pytest.mark.parametrize(
@@ -35,7 +35,7 @@ def test_a_construction_has_one_spelling(written, pattern):
         ("UNK", "unknown tag"),
         ("the ... the", "reserved for gaps"),
         ("<number>", "neither a word class"),
-        ("#tag", "comment"),
+        ("#tag", "start of a comment"),
         ("a \\", "backslash"),
         ("a\udcff", "not valid Unicode"),
         (" ", "empty"),
@@ -44,7 +44,7 @@ def test_a_construction_has_one_spelling(written, pattern):
 )
 def test_bad_patterns(pattern, message):
     with pytest.raises(PatternError, match=message):
-        Construction.parse(pattern)
+        Construction(pattern)
     with pytest.raises(PatternError, match=message):
         Grammar([pattern])
 
@@ -58,7 +58,7 @@ def test_any_word_can_be_written(word):
 @given(st.text("aAX<>#\\.05 \t’\u200b\u0301\u0338", max_size=8))
 def test_a_parsed_pattern_parses_to_itself(text):
     try:
-        construction = Construction.parse(text)
+        construction = Construction(text)
     except PatternError:
         return
-    assert Construction.parse(construction.pattern) == construction
+    assert Construction(construction.pattern) == construction

@@ -47,6 +47,15 @@ def test_a_grammar_is_a_collection(toy):
         Grammar(["a"]).tag(["a"])
 
 
+def test_likely_slips_in_python(toy):
+    with pytest.raises(GrammarError, match="call load_grammar"):
+        Grammar("c2xg/en")
+    with pytest.raises(GrammarError, match="Tokenize it first"):
+        toy.tag("too hot")
+    with pytest.raises(PatternError, match="line 2: settings are read only from a file"):
+        Grammar.from_patterns(FILE)
+
+
 def test_repeats_are_reported(load):
     with pytest.warns(CxGWarning, match="left out 1 repeated pattern.*line 3 repeats line 1"):
         assert load("a b\nc\na  b").patterns == ("a b", "c")
@@ -59,7 +68,7 @@ def test_a_base_lends_its_classes_and_tagger(load, toy, tmp_path):
     assert grammar.tag(["Too"]) == ["ADV"]
     assert grammar.meta["base"]["license"] == "CC0"
     with pytest.raises(PatternError, match="line 2: there is no word class <2>"):
-        load("#! base: toy\n<2>")
+        load("#! base toy\n<2>")
 
 
 @pytest.mark.parametrize(
@@ -72,6 +81,7 @@ def test_a_base_lends_its_classes_and_tagger(load, toy, tmp_path):
         ("#! lang: en\n#! lang: de\na", ", line 2: cannot use the setting 'lang'"),
         ("#! base: absent\na", ": in its base, there is no grammar"),
         ("#! base: mine.txt\na", ": in its base, .*name itself"),
+        ("the #1 fan", r", line 1: '#1' could be a word or.*Write \\#1"),
         ("# only a comment", ": it has no patterns"),
     ],
 )

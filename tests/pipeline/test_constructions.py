@@ -25,7 +25,8 @@ def test_extensions(make_nlp, toy):
     assert [len(token._.constructions) for token in doc] == [1] * 7 + [0]
     assert doc[0:2]._.construction is None
     assert Span(doc, 0, 2, "ORG")._.construction is None
-    assert Span(doc, 0, 2, "positive")._.construction is None
+    assert Span(doc, 1, 2, "positive")._.construction is None
+    assert doc[1:]._.constructions == spans[1:]
     assert "too ADJ to VERB" in displacy.render(doc, style="span", options={"spans_key": "cxg"})
 
 
@@ -37,9 +38,12 @@ def test_an_unprocessed_doc_has_none():
 def test_token_constructions_in_a_long_doc(make_nlp):
     nlp = make_nlp(["a", "a a", " ".join(["a"] * 100)], selection="all")
     doc = nlp(Doc(nlp.vocab, ["a", " "] * 130))
-    spans = doc._.constructions
-    for token in doc:
-        assert token._.constructions == [s for s in spans if s.start <= token.i < s.end]
+    for _ in range(2):
+        spans = doc._.constructions
+        for token in doc:
+            assert token._.constructions == [s for s in spans if s.start <= token.i < s.end]
+        assert doc[4:9]._.constructions == [s for s in spans if s.start >= 4 and s.end <= 9]
+        doc.spans["cxg"].append(Span(doc, 3, 250, "out of order"))
 
 
 @pytest.mark.parametrize(
@@ -124,12 +128,13 @@ def test_words_that_need_escapes_and_labels_that_are_symbols(make_nlp):
 
 def test_turkish_lower_casing_for_a_grammar_with_no_language(make_nlp):
     nlp = make_nlp(Grammar.from_patterns(["ılık iklim"]), "tr")
-    assert len(nlp("ILIK İKLİM")._.constructions) == 1
+    assert nlp("ILIK İKLİM")._.constructions[0]._.construction.pattern == "ılık iklim"
 
 
 def test_a_word_that_the_tokenizer_splits_is_reported(make_nlp):
-    with pytest.warns(CxGWarning, match="Write `do n't` for `don't`, `well - known` for"):
-        make_nlp(["don't go", "well-known", "n't", "'s", "o'clock"])
+    advice = "3 word.*Write `do n't` for `don't`, `well - known` for `well-known`, `so ,` for"
+    with pytest.warns(CxGWarning, match=advice):
+        make_nlp(["don't go", "well-known", "so,", "n't", "'s", "o'clock", "u.s.", "mr.", "<num>"])
 
 
 def test_two_grammars_in_one_pipeline(make_nlp, toy):
@@ -139,6 +144,8 @@ def test_two_grammars_in_one_pipeline(make_nlp, toy):
     doc = nlp(TEXT)
     assert labelled(doc._.constructions) == FOUND
     assert [span._.construction.pattern for span in doc.spans["mine"]] == ["to eat"]
+    with pytest.warns(CxGWarning, match="third and other both write"):
+        nlp.add_pipe("cxg_constructions", "third", config={"spans_key": "mine"})
 
 
 def test_a_doc_with_another_vocab(make_nlp, toy):

@@ -7,7 +7,8 @@ import spacy
 from spacy.tokens import Doc, DocBin
 from spacy.vocab import Vocab
 
-from spacy_cxg.errors import GrammarError
+from spacy_cxg import ConstructionFinder
+from spacy_cxg.errors import CxGWarning, GrammarError
 from tests.reference import labelled, offsets
 
 TEXT = "The 😀 soup? The tea is too hot\nto drink."
@@ -87,6 +88,21 @@ def test_other_copies_of_a_pipeline_carry_the_grammar(toy, tmp_path, offline):
         other.initialize()
         doc = other(TEXT)
         assert (labelled(doc._.constructions), len(doc.spans["all"])) == (FOUND, 4)
+
+
+def test_an_override_that_the_saved_grammar_hides_is_reported(make_nlp, toy, tmp_path):
+    make_nlp(toy).to_disk(tmp_path)
+    with pytest.warns(CxGWarning, match="uses the grammar saved in .*, not c2xg/de"):
+        nlp = spacy.load(tmp_path, config={"components.cxg_constructions.grammar": "c2xg/de"})
+    assert labelled(nlp(TEXT)._.constructions) == FOUND
+
+
+def test_a_subclass_is_copied_as_itself(toy):
+    class Mine(ConstructionFinder):
+        pass
+
+    finder = copy.deepcopy(Mine("en", grammar=toy))
+    assert type(finder) is Mine and finder.labels == toy.patterns
 
 
 def test_a_damaged_pipeline_names_its_file(make_nlp, toy, tmp_path):
