@@ -212,9 +212,8 @@ class _EncodingGuesser:
         rb"(?:(?<=[a-z])\xdf|(?<=[A-Z]{2})[\xc8-\xca\xd2\xd3\xd6\xd9\xda\xdc\xdf])"
         rb"[\x85\x91-\x94\x96\x97\xa0\xab\xae\xbb]|(?<=[a-z])[\xe0\xe8\xe9][\x85\xa0][\x94\xbb]"
     )
-    # No language written in Windows-1252 has so many accented letters in a row. The second kind of
-    # run is for two-byte encodings, and leaves out rules of dashes, dots or bullets.
-    _OTHER_SCRIPT = re.compile(rb"[\xc0-\xff]{5}|[^\x00-\x7f\x85\x95-\x97\xa0\xaf\xb7]{12}")
+    # Such a run is another script's letters, unless it only repeats a few: `Tschööööö`, `————`.
+    _LONG_RUN = re.compile(rb"[\xc0-\xff]{5,}|[\x80-\xff]{12,}")
 
     def __init__(self, name: str) -> None:
         self._name = name
@@ -243,7 +242,7 @@ class _EncodingGuesser:
             self._encoding = "utf-8"
         elif self._SURELY_UTF8.search(line):
             raise _encoding_error(self._name, number, "only part of it is UTF-8")
-        elif self._OTHER_SCRIPT.search(line):
+        elif any(len(set(run)) > 3 for run in self._LONG_RUN.findall(line)):
             raise _encoding_error(self._name, number, "it is neither UTF-8 nor Windows-1252")
         else:
             self._encoding = "cp1252"

@@ -61,7 +61,15 @@ def test_windows_1252_is_found_wherever_it_first_shows(read, ascii_lines):
 
 @pytest.mark.parametrize(
     "line",
-    ["„Das ist groß“", "Viel Spaß…", "Un CAFÉ\xa0!", "Il a aimé\xa0»", "“ATÉ AMANHÃ”", "—" * 20],
+    [
+        "„Das ist groß“",
+        "Viel Spaß…",
+        "Tschööööööö",
+        "Un CAFÉ\xa0!",
+        "Il a aimé\xa0»",
+        "“ATÉ AMANHÃ”",
+        "—" * 20,
+    ],
 )
 def test_windows_1252_that_resembles_utf8(read, line):
     with pytest.warns(CxGWarning):
