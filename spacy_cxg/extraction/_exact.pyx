@@ -9,6 +9,7 @@ So it is enough to keep the best score for each pair of prefix lengths.
 from libc.stdint cimport int32_t
 from libcpp.vector cimport vector
 
+from .._memory cimport reserve
 from ._selectors cimport Candidate, Selector, cluster_end
 
 cdef enum:
@@ -55,7 +56,6 @@ cdef class ExactSelector(Selector):
         work.index.assign(work.width * work.width, NONE)
         work.states.reserve(32)
         work.earlier.reserve(32)
-        work.links.reserve(64)
         while first < n:
             last = cluster_end(candidates, first, n)
             self.solve(candidates + first, last - first, self.weights.concreteness / n, work)
@@ -68,6 +68,7 @@ cdef class ExactSelector(Selector):
         cdef int32_t length, shared
         cdef int i
         work.links.clear()
+        reserve(work.links, 4 * <size_t>n)
         offer(work, State(0, 0, NONE, 0.0))
         for i in range(n):
             if i and cluster[i].start > cluster[i - 1].start:

@@ -1,4 +1,4 @@
-# cython: boundscheck=False, wraparound=False
+# cython: boundscheck=False, wraparound=False, cdivision=True
 """From a Doc to its span groups. Tagging, matching and selecting run without the GIL."""
 
 import numpy
@@ -10,6 +10,7 @@ from spacy.structs cimport SpanC
 from spacy.tokens.doc cimport Doc
 from spacy.tokens.span_group cimport SpanGroup
 
+from .._memory cimport reserve
 from ._reader cimport DocReader, Stretch, Words
 from ._selectors cimport Candidate, Selector
 from ._trie cimport Match, SlotTrie, Symbols
@@ -17,6 +18,8 @@ from ._trie cimport Match, SlotTrie, Symbols
 cdef enum:
     # Matching a long stretch piece by piece keeps the matches in the processor's cache.
     CHUNK = 256
+    # The number of words from which a long stretch's candidates are estimated.
+    SAMPLE = 64 * CHUNK
 
 
 cdef struct Sentence:
@@ -124,7 +127,7 @@ cdef class Kernel:
         cdef Stretch stretch
         with nogil:
             self.reader.assign_tags(found.words)
-            found.candidates.reserve(found.words.symbols.size())
+            reserve(found.candidates, found.words.symbols.size())
             for stretch in found.words.stretches:
                 self.find_candidates(stretch, found, keep_matches)
                 if stretch.ends_sentence:
@@ -143,7 +146,7 @@ cdef class Kernel:
         cdef int32_t start = stretch.start
         cdef Candidate candidate
         cdef Match match
-        cdef size_t k, first
+        cdef size_t k, first, expected, before = found.candidates.size()
         while start < stretch.end:
             if not keep_matches:
                 found.matches.clear()
@@ -173,6 +176,10 @@ cdef class Kernel:
                 elif is_preferred(candidate, found.candidates.back()):
                     found.candidates[found.candidates.size() - 1] = candidate
             start += CHUNK
+            if start == stretch.start + SAMPLE:  # Growing by doubling would copy them many times.
+                expected = (found.candidates.size() - before) * (stretch.end - start) // SAMPLE
+                if expected > found.candidates.capacity():
+                    reserve(found.candidates, found.candidates.size() + expected * 9 // 8)
         return 0
 
     cdef SpanC make_span(self, Doc doc, object strings, Words& words, Match match) except *:

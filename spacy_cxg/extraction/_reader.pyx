@@ -9,7 +9,7 @@ from spacy.parts_of_speech import IDS as POS_IDS
 from ..errors import AnnotationError
 from ..grammar.construction import TAG_IDS
 
-from .._prefetch cimport prefetch
+from .._memory cimport prefetch, reserve
 from ._trie cimport NO_SYMBOL
 
 cdef enum:
@@ -38,9 +38,9 @@ cdef class DocReader:
         cdef int i, count = 0, stretch_start = 0, line_breaks = 0
         cdef bint has_sentences = False, new_sentence = False
         cdef size_t k
-        words.positions.reserve(doc.length)
-        words.symbols.reserve(doc.length)
-        words.tagger_words.reserve(doc.length)
+        reserve(words.positions, doc.length)
+        reserve(words.symbols, doc.length)
+        reserve(words.tagger_words, doc.length)
         for i in range(min(doc.length, 64)):  # Further on, the processor sees the pattern itself.
             prefetch(&doc.c[i].lex.orth)
             prefetch(&doc.c[i].sent_start)

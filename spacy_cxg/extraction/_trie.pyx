@@ -9,7 +9,7 @@ advance together, one token a round.
 cimport numpy
 from libc.string cimport memcpy
 
-from .._prefetch cimport prefetch
+from .._memory cimport prefetch
 
 numpy.import_array()
 

@@ -6,7 +6,7 @@ from libc.string cimport memcmp
 from libcpp.algorithm cimport upper_bound
 from libcpp.vector cimport vector
 
-from .._prefetch cimport prefetch
+from .._memory cimport prefetch
 
 cdef enum:
     TAB = 9
