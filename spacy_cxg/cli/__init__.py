@@ -4,12 +4,14 @@ import spacy.cli
 import typer
 
 from .classes import classes
+from .convert import convert
 from .download import download
 from .extract import extract
 from .reporting import reporting_errors
 
 app = typer.Typer(help="Construction Grammar: find constructions in text.", no_args_is_help=True)
 app.command()(reporting_errors(extract))
+app.command()(reporting_errors(convert))
 app.command()(reporting_errors(classes))
 app.command()(reporting_errors(download))
 spacy.cli.app.add_typer(app, name="cxg")

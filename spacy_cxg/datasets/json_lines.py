@@ -1,0 +1,106 @@
+"""Cutting JSONL into rows."""
+
+import json
+import re
+from collections.abc import Iterator
+from typing import Any
+
+from ..errors import InputError
+from .columns import columns_error, match_columns, missing_roles, plain_name
+from .limits import MAX_DEPTH
+from .options import ReadOptions
+from .records import BadRecord, Dataset, Reason, Skipped, quoted
+from .rows import Row
+
+_ASPECT_LISTS = ("aspects", "aspectterms", "opinions")
+_STRING_OR_BRACKET = re.compile(r'"(?:[^"\\]+|\\.?)*"?|[\[\]{}]')
+_SURROGATE = re.compile("[\ud800-\udfff]")
+
+Fields = dict[str, Any]
+
+
+def read_json_lines(lines: list[str], dataset: Dataset, options: ReadOptions) -> list[Row]:
+    """Return the rows by role, and note the keys used and bad lines in `dataset`."""
+    objects = [
+        (line, fields, has_aspect)
+        for line, whole in _objects(lines, dataset)
+        for fields, has_aspect in _flatten(whole)
+    ]
+    if not objects:
+        raise InputError(
+            f"{dataset.file}, line {dataset.skipped[0].line}: this is JSON, but not JSONL. "
+            "Write one whole object on each line, with no list around them."
+        )
+    keys = list({key: None for _, fields, _ in objects for key in fields})
+    columns = match_columns(keys, options)
+    if missing_roles(columns, options):
+        raise columns_error(f"{dataset.file}, line {objects[0][0]}", keys, options)
+    dataset.columns = {role: keys[index] for role, index in columns.items()}
+    rows = []
+    for line, fields, has_aspect in objects:
+        try:
+            cells = {role: _cell(fields.get(key), key) for role, key in dataset.columns.items()}
+            rows.append(Row(line, cells, has_aspect))
+        except BadRecord as problem:
+            dataset.skipped.append(problem.at(line))
+    return rows
+
+
+def _objects(lines: list[str], dataset: Dataset) -> Iterator[tuple[int, Fields]]:
+    # Numbers stay as written, like a table's cells.
+    decoder = json.JSONDecoder(parse_float=str, parse_int=str, strict=False)
+    for number, line in enumerate(lines, 1):
+        if not line.strip():
+            continue
+        if _is_too_deep(line):
+            raise InputError(
+                f"{dataset.file}, line {number}: the JSON nests deeper than the limit of "
+                f"{MAX_DEPTH}. Flatten it."
+            )
+        try:
+            value = decoder.decode(line)
+        except json.JSONDecodeError as error:
+            detail = f"{error.msg.removesuffix(' at')} at character {error.colno}"
+            dataset.skipped.append(Skipped(number, Reason.bad_json, detail))
+            continue
+        if isinstance(value, dict):
+            yield number, value
+        else:
+            dataset.skipped.append(Skipped(number, Reason.bad_json, quoted(line)))
+
+
+def _is_too_deep(line: str) -> bool:
+    if line.count("[") + line.count("{") <= MAX_DEPTH:
+        return False
+    depth = 0
+    for found in _STRING_OR_BRACKET.finditer(line):
+        depth += (found[0] in "[{") - (found[0] in "]}")
+        if depth > MAX_DEPTH:
+            return True
+    return False
+
+
+def _flatten(fields: Fields) -> Iterator[tuple[Fields, bool]]:
+    """Give each object in a list of aspects its sentence's fields, as a table would."""
+    for key, value in fields.items():
+        is_list = isinstance(value, list) and all(isinstance(entry, dict) for entry in value)
+        if is_list and plain_name(key) in _ASPECT_LISTS:
+            outer = {name: fields[name] for name in fields if name != key}
+            for entry in value or [{}]:
+                if "text" in entry and "text" in outer:  # as annotation tools name a span's text
+                    entry = {"term" if name == "text" else name: entry[name] for name in entry}
+                yield outer | entry, bool(value)
+            return
+    yield fields, True
+
+
+def _cell(value: Any, key: str) -> str:
+    if isinstance(value, bool):
+        return str(value).lower()
+    if value is None or isinstance(value, float):  # Only NaN and infinities are floats here.
+        return ""
+    if not isinstance(value, str):
+        raise BadRecord(Reason.bad_value, f"{quoted(key)} holds a list or an object")
+    if _SURROGATE.search(value):
+        raise BadRecord(Reason.bad_value, f"{quoted(key)} holds half of an escaped character")
+    return value

@@ -1,0 +1,19 @@
+"""A language's tokenizer, or a plain error if there is none."""
+
+import spacy
+from spacy.language import Language
+
+from ..errors import SettingError
+
+
+def blank_pipeline(lang: str) -> Language:
+    try:
+        spacy.util.get_lang_class(lang)
+    except (ImportError, AttributeError) as error:
+        raise SettingError(
+            f"spaCy has no language {lang!r}. Give a code such as en or de, or xx for any."
+        ) from error
+    try:
+        return spacy.blank(lang)
+    except ImportError as error:  # Some tokenizers need another package, which they name.
+        raise SettingError(f"cannot tokenize {lang!r}. {error}") from error

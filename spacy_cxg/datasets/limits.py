@@ -1,0 +1,8 @@
+"""How large a labelled file may be. It is held in memory, so that a dev set can be drawn."""
+
+MAX_FILE_CHARS = 1_000_000_000
+MAX_FILE_LINES = 20_000_000
+MAX_TEXT_CHARS = 1_000_000
+MAX_DEPTH = 100
+# Each doc has a value for every class.
+MAX_CLASSES = 2000

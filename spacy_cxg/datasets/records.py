@@ -1,0 +1,108 @@
+"""What a labelled file holds, whatever its format."""
+
+from collections import Counter
+from dataclasses import dataclass, field
+from enum import Enum
+from typing import NamedTuple
+
+
+class FileFormat(str, Enum):
+    """How a labelled file is written. Quotes enclose fields in `csv`, and are text in `tsv`."""
+
+    three_line = "three-line"
+    xml = "xml"
+    csv = "csv"
+    tsv = "tsv"
+    jsonl = "jsonl"
+
+
+class Task(str, Enum):
+    """What is to be learned. Classes and scores belong to single texts or to pairs."""
+
+    aspects = "aspects"
+    classes = "classes"
+    regression = "regression"
+    spans = "spans"
+
+
+class Reason(str, Enum):
+    """Why a record was not converted."""
+
+    ambiguous_term = "the term occurs more than once"
+    bad_json = "not a JSON object"
+    bad_score = "the score is not a number"
+    bad_value = "a value is not plain text or a number"
+    conflict = "conflict label"
+    empty_text = "empty text"
+    incomplete = "not three lines"
+    missing_term = "the term is not in the text"
+    no_label = "no label"
+    no_placeholder = "no $T$"
+    no_target = "NULL or empty target"
+    repeated_header = "repeated header"
+    unknown_polarity = "unknown polarity"
+    wrong_fields = "wrong number of fields"
+    wrong_offsets = "wrong offsets"
+
+
+class Mark(NamedTuple):
+    """A labelled stretch of a text, in code points, with its end exclusive."""
+
+    start: int
+    end: int
+    label: str
+
+
+@dataclass(slots=True)
+class Item:
+    """One doc to be: its text, the line where it first appears, and its annotation."""
+
+    text: str
+    line: int
+    label: str | None = None
+    score: float | None = None
+    marks: list[Mark] = field(default_factory=list)
+
+
+class Skipped(NamedTuple):
+    """A record that was left out. `detail` is the offending value, and `label` the record's."""
+
+    line: int
+    reason: Reason
+    detail: str = ""
+    label: str | None = None
+
+
+class BadRecord(Exception):
+    """Raised for one record; its reader reports it and goes on."""
+
+    def __init__(self, reason: Reason, detail: str = "") -> None:
+        self.reason = reason
+        self.detail = detail
+
+    def at(self, line: int, label: str | None = None) -> Skipped:
+        return Skipped(line, self.reason, self.detail, label)
+
+
+@dataclass
+class Dataset:
+    """A labelled file, read but not tokenized. `columns` maps each role to the column used."""
+
+    file: str
+    format: FileFormat
+    task: Task = Task.aspects
+    columns: dict[str, str] = field(default_factory=dict)
+    items: list[Item] = field(default_factory=list, repr=False)
+    skipped: list[Skipped] = field(default_factory=list, repr=False)
+
+
+def count_labels(items: list[Item]) -> Counter[str]:
+    """Count the classes of some items, or the labels of their spans."""
+    counts = Counter(item.label for item in items if item.label is not None)
+    counts.update(mark.label for item in items for mark in item.marks)
+    return counts
+
+
+def quoted(value: str, limit: int = 40) -> str:
+    """Show a user's value in a message."""
+    return repr(value if len(value) <= limit else value[:limit] + "…")
