@@ -9,6 +9,8 @@ from .records import BadRecord, Dataset, Reason, Skipped, quoted
 
 def is_three_line(head: list[str], options: ReadOptions) -> bool:
     """Whether a file's first non-blank lines hold such a record. A table's rows have `$T$` each."""
+    if [PLACEHOLDER in line for line in head[:3]] == [True, False, False]:
+        return True
     return any(
         PLACEHOLDER in sentence
         and PLACEHOLDER not in term
@@ -21,7 +23,7 @@ def read_three_line(lines: list[str], dataset: Dataset, options: ReadOptions) ->
     records = []
     for number, group in _groups(lines, options):
         if len(group) == 3:
-            records.append((number, *group))
+            records.append((number, group[0], group[1], group[2]))
         else:
             dataset.skipped.append(Skipped(number, Reason.incomplete, quoted(group[0])))
     aspects = AspectCollector(dataset, options)
