@@ -1,10 +1,12 @@
 """Placing an aspect in its sentence, and naming its polarity."""
 
 import re
+import unicodedata
 from collections.abc import Iterable
 from itertools import islice
 
 from ..errors import InputError
+from .limits import MAX_TEXT_CHARS
 from .options import ReadOptions
 from .records import BadRecord, Dataset, Item, Mark, Reason, quoted
 
@@ -83,6 +85,7 @@ def fill_placeholder(template: str, term: str) -> tuple[str, Place]:
         raise BadRecord(Reason.no_placeholder)
     term = _restore_brackets(_explicit(term))
     parts = [_restore_brackets(part) for part in template.strip().split(PLACEHOLDER)]
+    del parts[MAX_TEXT_CHARS // len(term) + 2 :]  # Enough for the text to be refused as too long.
     return term.join(parts), (len(parts[0]), len(parts[0]) + len(term))
 
 
@@ -129,6 +132,7 @@ def _spells(found: str, term: str) -> bool:
 
 
 def _fold(text: str) -> str:
+    text = unicodedata.normalize("NFC", text)
     return " ".join(text.replace("İ", "i").replace("ı", "i").casefold().split())
 
 

@@ -67,7 +67,9 @@ def match_columns(header: Sequence[str], options: ReadOptions) -> dict[str, int]
     labels = CLASS_NAMES + SCORE_NAMES + _EITHER_NAMES
     if options.task == Task.regression:
         labels = SCORE_NAMES + _EITHER_NAMES + CLASS_NAMES
-    take(["label"], zip(_POLARITY_NAMES + labels if "aspect" in found else labels))
+    if "aspect" in found or options.task == Task.aspects:
+        labels = _POLARITY_NAMES + labels
+    take(["label"], zip(labels))
     if may_have_aspects:
         take(["aspect"], zip(_ASPECTS))
         if "aspect" in found or options.task == Task.aspects:

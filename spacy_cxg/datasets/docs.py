@@ -6,6 +6,7 @@ from itertools import pairwise
 from spacy.language import Language
 from spacy.tokens import Doc, Span
 
+from ..errors import SettingError
 from .records import Item, Task
 
 SPANS_KEYS = {Task.aspects: "aspects", Task.spans: "sc"}
@@ -17,6 +18,11 @@ def make_doc(nlp: Language, item: Item, task: Task, classes: Sequence[str]) -> D
         doc.cats = {label: float(label == item.label) for label in classes}
     elif item.score is not None:
         doc.cats = {"score": item.score}
+    elif doc.text != item.text:
+        raise SettingError(
+            f"line {item.line}: the tokenizer of {nlp.lang!r} changes the text, so offsets would "
+            "shift. Use another tokenizer, such as --lang xx."
+        )
     else:
         doc = _split_tokens(doc, {edge for mark in item.marks for edge in (mark.start, mark.end)})
         starts = {token.idx: token.i for token in doc}

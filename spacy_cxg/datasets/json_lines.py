@@ -3,13 +3,14 @@
 import json
 import re
 from collections.abc import Iterator
+from dataclasses import replace
 from typing import Any
 
 from ..errors import InputError
 from .columns import columns_error, match_columns, missing_roles, plain_name
 from .limits import MAX_DEPTH
 from .options import ReadOptions
-from .records import BadRecord, Dataset, Reason, Skipped, quoted
+from .records import BadRecord, Dataset, Reason, Skipped, Task, quoted
 from .rows import Row
 
 _ASPECT_LISTS = ("aspects", "aspectterms", "opinions")
@@ -21,21 +22,26 @@ Fields = dict[str, Any]
 
 def read_json_lines(lines: list[str], dataset: Dataset, options: ReadOptions) -> list[Row]:
     """Return the rows by role, and note the keys used and bad lines in `dataset`."""
-    objects = [
-        (line, fields, has_aspect)
-        for line, whole in _objects(lines, dataset)
-        for fields, has_aspect in _flatten(whole)
-    ]
-    if not objects:
+    wholes = list(_objects(lines, dataset))
+    first = next(line.strip() for line in lines if line.strip())
+    # A list with an object on each line would lose all but the last to their commas.
+    if not wholes or first == "[" or first.startswith("[{"):
         raise InputError(
-            f"{dataset.file}, line {dataset.skipped[0].line}: this is JSON, but not JSONL. "
+            f"{dataset.file}, line {dataset.skipped[0].line}: this is not JSONL. "
             "Write one whole object on each line, with no list around them."
         )
+    if options.task in (None, Task.aspects) and any(_aspect_list(whole) for _, whole in wholes):
+        options = replace(options, task=Task.aspects)
+        objects = [(line, *entry) for line, whole in wholes for entry in _flatten(whole, options)]
+    else:
+        objects = [(line, whole, True) for line, whole in wholes]
     keys = list({key: None for _, fields, _ in objects for key in fields})
     columns = match_columns(keys, options)
     if missing_roles(columns, options):
         raise columns_error(f"{dataset.file}, line {objects[0][0]}", keys, options)
     dataset.columns = {role: keys[index] for role, index in columns.items()}
+    if options.task == Task.aspects and not columns.keys() & {"aspect", "start"}:
+        raise InputError(f"{dataset.file}: no key holds an aspect's term. Name it with --aspect.")
     rows = []
     for line, fields, has_aspect in objects:
         try:
@@ -80,18 +86,27 @@ def _is_too_deep(line: str) -> bool:
     return False
 
 
-def _flatten(fields: Fields) -> Iterator[tuple[Fields, bool]]:
-    """Give each object in a list of aspects its sentence's fields, as a table would."""
+def _aspect_list(fields: Fields) -> list[Fields] | None:
     for key, value in fields.items():
         is_list = isinstance(value, list) and all(isinstance(entry, dict) for entry in value)
         if is_list and plain_name(key) in _ASPECT_LISTS:
-            outer = {name: fields[name] for name in fields if name != key}
-            for entry in value or [{}]:
-                if "text" in entry and "text" in outer:  # as annotation tools name a span's text
-                    entry = {"term" if name == "text" else name: entry[name] for name in entry}
-                yield outer | entry, bool(value)
-            return
-    yield fields, True
+            return value
+    return None
+
+
+def _flatten(fields: Fields, options: ReadOptions) -> list[tuple[Fields, bool]]:
+    """Give each listed aspect its sentence's text, as a table would, but not its label."""
+    if (listed := _aspect_list(fields)) is None:
+        return [(fields, True)]
+    keys = list(fields)
+    index = match_columns(keys, options).get("text")
+    text = {} if index is None else {keys[index]: fields[keys[index]]}
+    # Annotation tools call a span's own words its text.
+    entries = [
+        {"term" if key == "text" else key: value for key, value in entry.items()}
+        for entry in listed
+    ]
+    return [(entry | text, True) for entry in entries] or [(text, False)]
 
 
 def _cell(value: Any, key: str) -> str:

@@ -8,7 +8,13 @@ from pathlib import Path
 from ..errors import CxGWarning, InputError, SettingError
 from ..files import StrPath, display_name, read_lines
 from .json_lines import read_json_lines
-from .limits import MAX_CLASSES, MAX_FILE_CHARS, MAX_FILE_LINES, MAX_TEXT_CHARS
+from .limits import (
+    MAX_CLASSES,
+    MAX_FILE_CHARS,
+    MAX_FILE_LINES,
+    MAX_SYMBOLS_IN_A_WORD,
+    MAX_TEXT_CHARS,
+)
 from .options import ReadOptions
 from .records import Dataset, FileFormat, Task, count_labels, quoted
 from .rows import read_rows
@@ -91,11 +97,8 @@ def _check(dataset: Dataset) -> None:
             "can be converted either. Check the file and the options."
         )
     for item in dataset.items:
-        if len(item.text) > MAX_TEXT_CHARS:
-            raise InputError(
-                f"{name}, line {item.line}: the text is longer than the limit of "
-                f"{MAX_TEXT_CHARS:,} characters. Shorten it."
-            )
+        if len(item.text) > MAX_SYMBOLS_IN_A_WORD:
+            _check_long_text(item.text, f"{name}, line {item.line}")
     if dataset.task is Task.classes:
         column = quoted(dataset.columns["label"])
         if len(counts) > MAX_CLASSES:
@@ -106,3 +109,18 @@ def _check(dataset: Dataset) -> None:
         if len(counts) == 1:
             message = f"{name}: column {column} has one label only, and training needs two."
             warnings.warn(message, CxGWarning, stacklevel=3)
+
+
+def _check_long_text(text: str, place: str) -> None:
+    if len(text) > MAX_TEXT_CHARS:
+        raise InputError(
+            f"{place}: the text is longer than the limit of {MAX_TEXT_CHARS:,} characters. "
+            "Shorten it."
+        )
+    if any(
+        len(word) - sum(map(str.isalnum, word)) > MAX_SYMBOLS_IN_A_WORD for word in text.split()
+    ):
+        raise InputError(
+            f"{place}: a stretch with no space has more than the limit of "
+            f"{MAX_SYMBOLS_IN_A_WORD:,} punctuation marks and symbols. Shorten it."
+        )

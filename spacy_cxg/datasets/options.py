@@ -1,5 +1,6 @@
 """What a user can tell the readers of labelled files."""
 
+import unicodedata
 from collections.abc import Mapping
 from dataclasses import dataclass, field
 from enum import Enum
@@ -48,13 +49,14 @@ class ReadOptions:
 
 
 def _plain(label: str) -> str:
+    label = unicodedata.normalize("NFKC", label)
     # Turkish İ has a combining dot in lower case, and spreadsheets write a true minus sign.
     label = " ".join(label.replace("İ", "i").replace("−", "-").lower().split())
-    # One gap in a column makes pandas write all its whole numbers as 1.0.
+    # One gap in a column makes pandas write all its whole numbers as 1.0; 1,000 is another.
     whole, _, fraction = label.replace(",", ".").partition(".")
-    if whole.lstrip("+-").isdecimal() and not fraction.strip("0"):
+    if whole.lstrip("+-").isdecimal() and fraction in ("", "0", "00"):
         return whole.removeprefix("+")
-    return label
+    return label[:-1] if label.endswith(".") and label[:-1].isalpha() else label
 
 
 def _choose(kind: type[E], value: E | str | None, name: str) -> E | None:

@@ -17,7 +17,7 @@ from .records import BadRecord, Dataset, Item, Mark, Reason, Skipped, Task, quot
 from .scores import find_decimal_mark, is_number, parse_number
 
 # MNLI writes a dash where its annotators disagreed; the others are R's, pandas' and Excel's gaps.
-_NO_LABEL = {"", "-", "n/a", "#n/a", "nan", "null"}
+_NO_LABEL = {"", "-", "na", "n/a", "#n/a", "nan", "null"}
 _MAX_SCALE_STEPS = 11  # a rating from 0 to 10
 
 
@@ -59,10 +59,12 @@ def _classes_or_scores(rows: list[Row], dataset: Dataset, options: ReadOptions) 
     labels = [(row.line, options.label(row.cells["label"])) for row in rows]
     labels = [(line, label) for line, label in labels if label not in _NO_LABEL]
     numbers = {label for label in {label for _, label in labels} if is_number(label)}
+    name = plain_name(dataset.columns["label"])
+    if numbers and name in SCORE_NAMES:
+        return Task.regression
     if sum(label in numbers for _, label in labels) * 2 <= len(labels):
         return Task.classes
-    name = plain_name(dataset.columns["label"])
-    if name in SCORE_NAMES or not all(label.lstrip("-").isdecimal() for label in numbers):
+    if not all(label.lstrip("-").isdecimal() for label in numbers):
         return Task.regression
     if name in CLASS_NAMES or len(numbers) <= _MAX_SCALE_STEPS:
         return Task.classes

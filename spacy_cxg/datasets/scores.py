@@ -1,12 +1,13 @@
 """Reading a column of numbers, whose decimal mark may be a comma."""
 
-import math
 import re
+import unicodedata
 from collections.abc import Iterable
 
 from ..errors import InputError
 from .records import quoted
 
+_MAX_FLOAT32 = 3.4e38
 _GROUPING = {".": ",", ",": "."}
 _NUMBERS = {
     mark: re.compile(
@@ -18,13 +19,13 @@ _NUMBERS = {
 
 
 def parse_number(written: str, decimal: str) -> float | None:
-    """Return the finite number that a cell spells with this decimal mark, if any."""
-    written = written.strip().replace("−", "-")
+    """Return the number that a cell spells with this decimal mark, if any."""
+    written = unicodedata.normalize("NFKC", written).strip().replace("−", "-")
     if not _NUMBERS[decimal].fullmatch(written):
         return None
     digits = "".join(written.replace(_GROUPING[decimal], "").replace("'", "").split())
     number = float(digits.replace(decimal, "."))
-    return number if math.isfinite(number) else None
+    return number if abs(number) <= _MAX_FLOAT32 else None
 
 
 def is_number(written: str) -> bool:

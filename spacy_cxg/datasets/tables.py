@@ -1,6 +1,7 @@
 """Cutting CSV and TSV into rows: finding the delimiter, the header and the quoting."""
 
 import csv
+import re
 from collections import Counter
 from collections.abc import Iterator
 from contextlib import contextmanager
@@ -16,6 +17,7 @@ from .rows import Row
 
 _DELIMITERS = "\t,;|"
 _MAX_TITLE_LINES = 50
+_NEEDS_QUOTES = re.compile('[",;]|^$')
 _COLA_COLUMNS = {"text": 3, "label": 1}
 
 Cells = tuple[int, list[str]]
@@ -161,8 +163,14 @@ def _has_quoting(lines: list[str], layout: _Layout) -> bool:
 
     if ragged(rows) < ragged(_literal_rows(lines, layout)):
         return True
-    # Two stray quotes can enclose whole rows, which only a writer's doubled quotes do not.
-    return len(rows) == len(lines) - layout.first and any('""' in line for line in lines)
+    if len(rows) < len(lines) - layout.first:  # Two stray quotes enclose whole rows.
+        return False
+    # A writer leaves no quote in a bare field, and encloses a field for a reason or in every row.
+    cells = [cell for _, row in _literal_rows(lines, layout) for cell in row if '"' in cell]
+    return all(cell.startswith('"') for cell in cells) and (
+        all(_NEEDS_QUOTES.search(cell[1:-1]) for cell in cells)
+        or all('"' in lines[line - 1] for line, row in rows[1:] if _width(row))
+    )
 
 
 def _literal_rows(lines: list[str], layout: _Layout) -> Iterator[Cells]:

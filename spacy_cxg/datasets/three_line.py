@@ -20,12 +20,13 @@ def is_three_line(head: list[str], options: ReadOptions) -> bool:
 
 
 def read_three_line(lines: list[str], dataset: Dataset, options: ReadOptions) -> None:
-    records = []
-    for number, group in _groups(lines, options):
-        if len(group) == 3:
-            records.append((number, group[0], group[1], group[2]))
-        else:
-            dataset.skipped.append(Skipped(number, Reason.incomplete, quoted(group[0])))
+    records: list[tuple[int, str, str, str]] = []
+    for numbers in _groups(lines, options):
+        group = [lines[number - 1] for number in numbers]
+        if len(group) % 3:
+            dataset.skipped.append(Skipped(numbers[0], Reason.incomplete, quoted(group[0])))
+        else:  # Nothing divides an unknown polarity from a sentence with no `$T$`.
+            records += zip(numbers[::3], group[::3], group[1::3], group[2::3], strict=True)
     aspects = AspectCollector(dataset, options)
     aspects.check_scale(((number, label) for number, _, _, label in records), zero_is_neutral=True)
     for number, template, term, label in records:
@@ -35,20 +36,17 @@ def read_three_line(lines: list[str], dataset: Dataset, options: ReadOptions) ->
             aspects.skip(problem, label, number)
 
 
-def _groups(lines: list[str], options: ReadOptions) -> Iterator[tuple[int, list[str]]]:
-    """Cut at each `$T$` line and after each polarity, so one lost line shifts no other record."""
-    group: list[str] = []
-    first = 0
+def _groups(lines: list[str], options: ReadOptions) -> Iterator[list[int]]:
+    """Group line numbers from each `$T$` to a polarity, so a lost line shifts no other record."""
+    group: list[int] = []
     for number, line in enumerate(lines, 1):
         if not line.strip():
             continue
         # A second line that reads like a polarity may be an aspect: only the next line tells.
-        is_closed = len(group) > 2 and options.label(group[-1]) in POLARITIES
+        is_closed = len(group) > 2 and options.label(lines[group[-1] - 1]) in POLARITIES
         if group and (is_closed or PLACEHOLDER in line):
-            yield first, group
+            yield group
             group = []
-        if not group:
-            first = number
-        group.append(line)
+        group.append(number)
     if group:
-        yield first, group
+        yield group
