@@ -33,5 +33,9 @@ class DownloadError(GrammarError):
     """A published grammar cannot be fetched."""
 
 
+class ModelError(CxGError):
+    """A model cannot be built or loaded, or does not fit its pipeline."""
+
+
 class CxGWarning(UserWarning):
     """Input was usable, but perhaps not read as its author meant."""

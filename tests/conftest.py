@@ -11,6 +11,7 @@ from spacy_cxg import Grammar, load_grammar
 from spacy_cxg.errors import DownloadError
 from spacy_cxg.grammar import Rule, RuleTagger, WordClasses
 from spacy_cxg.grammar.c2xg import location, wheel
+from tests import models
 
 settings.register_profile("seeded", derandomize=True, deadline=None, database=None)
 settings.load_profile("seeded")
@@ -94,3 +95,18 @@ def run_python(tmp_path):
 @pytest.fixture(scope="session")
 def root():
     return Path(__file__).parent.parent
+
+
+@pytest.fixture(scope="session")
+def bert(tmp_path_factory):
+    return models.save_bert(tmp_path_factory.mktemp("bert"))
+
+
+@pytest.fixture(scope="session")
+def roberta(tmp_path_factory):
+    return models.save_roberta(tmp_path_factory.mktemp("roberta"))
+
+
+@pytest.fixture(params=["bert", "roberta"])
+def encoder(request):
+    return request.getfixturevalue(request.param)

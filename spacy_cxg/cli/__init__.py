@@ -4,7 +4,10 @@ import spacy.cli
 import typer
 
 from .classes import classes
+from .compare import compare
+from .configs import TAKES_OVERRIDES
 from .convert import convert
+from .crossvalidate import crossvalidate
 from .download import download
 from .extract import extract
 from .reporting import reporting_errors
@@ -14,4 +17,6 @@ app.command()(reporting_errors(extract))
 app.command()(reporting_errors(convert))
 app.command()(reporting_errors(classes))
 app.command()(reporting_errors(download))
+app.command(context_settings=TAKES_OVERRIDES)(reporting_errors(compare))
+app.command(context_settings=TAKES_OVERRIDES)(reporting_errors(crossvalidate))
 spacy.cli.app.add_typer(app, name="cxg")

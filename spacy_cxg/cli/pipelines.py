@@ -5,6 +5,7 @@ from typing import Any, cast
 import spacy
 from spacy.language import Language
 
+from ..datasets.languages import blank_pipeline
 from ..datasets.texts import MAX_DOC_CHARS
 from ..errors import SettingError
 from ..grammar import load_grammar
@@ -66,15 +67,6 @@ def _load_model(name: str) -> Language:
 
 
 def _blank(lang: str) -> Language:
-    try:
-        spacy.util.get_lang_class(lang)
-    except (ImportError, AttributeError) as error:
-        raise SettingError(
-            f"spaCy has no language {lang!r}. Give a code such as en or de, or xx for any."
-        ) from error
-    try:
-        nlp = spacy.blank(lang)
-    except ImportError as error:  # Some tokenizers need another package, which they name.
-        raise SettingError(f"cannot tokenize {lang!r}. {error}") from error
+    nlp = blank_pipeline(lang)
     nlp.max_length = MAX_DOC_CHARS  # spaCy's own limit is there for its parser.
     return nlp

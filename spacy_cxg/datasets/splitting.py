@@ -16,7 +16,7 @@ def split_dev(dataset: Dataset, fraction: float, seed: int) -> tuple[list[Item],
     Texts are ranked by a hash, so the draw depends neither on the order of the records nor on
     Python's version.
     """
-    keys = [_wording(item.text) for item in dataset.items]
+    keys = [wording(item.text) for item in dataset.items]
     sizes = Counter(keys)
     if len(sizes) < 2:
         raise InputError(f"{dataset.file}: one text cannot be split. Drop --dev-output.")
@@ -35,6 +35,6 @@ def split_dev(dataset: Dataset, fraction: float, seed: int) -> tuple[list[Item],
     return train, dev
 
 
-def _wording(text: str) -> str:
+def wording(text: str) -> str:
     """Three-line sets tokenize a sentence anew for each aspect, so spaces and quotes can differ."""
     return _NOT_WORD.sub("", text.lower()) or text

@@ -93,6 +93,17 @@ class Grammar:
         """Whether a token's part of speech can decide a match."""
         return any(slot.level != "word" for slot in self.slots)
 
+    @cached_property
+    def fingerprint(self) -> str:
+        """A digest of all that decides the matches. The metadata is not part of it."""
+        return storage.fingerprint(self._parts())
+
+    @property
+    def description(self) -> str:
+        """Enough to tell two grammars apart in a message."""
+        name = self.meta.get("name", "without a name")
+        return f"{name} ({len(self):,} constructions, fingerprint {self.fingerprint[:8]})"
+
     def __len__(self) -> int:
         return len(self.patterns)
 

@@ -4,6 +4,7 @@ Nothing in it is an offset or an index that the compiled code would have to trus
 rebuilt from text, through the same checks as a grammar made in Python.
 """
 
+import hashlib
 import io
 import json
 import zipfile
@@ -67,6 +68,14 @@ def encode(parts: Parts) -> bytes:
             # A bare ZipInfo has a fixed date.
             archive.writestr(zipfile.ZipInfo(name), content, zipfile.ZIP_DEFLATED)
     return buffer.getvalue()
+
+
+def fingerprint(parts: Parts) -> str:
+    """Trained models store this, so it must stay the same for a grammar in every release."""
+    tagger = parts.tagger and parts.tagger.to_dict()
+    described = [parts.patterns, parts.lang, asdict(parts.spelling), parts.classes.tags, tagger]
+    text = json.dumps(described, sort_keys=True).encode()
+    return hashlib.sha256(text + parts.classes.table).hexdigest()
 
 
 def decode(data: bytes) -> Parts:

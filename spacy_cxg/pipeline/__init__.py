@@ -1,5 +1,7 @@
 """spaCy components and extensions."""
 
+from .aspects import AspectClassifier
 from .constructions import ConstructionFinder
+from .regressor import Regressor
 
-__all__ = ["ConstructionFinder"]
+__all__ = ["AspectClassifier", "ConstructionFinder", "Regressor"]

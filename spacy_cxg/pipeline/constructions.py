@@ -22,6 +22,8 @@ from ..grammar.loading import for_pipeline
 from ..grammar.storage import FILE_NAME
 from ..output import atomic_write
 from .extensions import SPANS_KEY, register_extensions
+from .linking import GrammarProvider
+from .requirements import note_requirements
 from .split_words import warn_of_split_words
 
 DEFAULT_CONFIG = {
@@ -85,7 +87,7 @@ def make_construction_finder(
     )
 
 
-class ConstructionFinder(Pipe):
+class ConstructionFinder(GrammarProvider, Pipe):
     """Finds a grammar's constructions, selects the telling ones, and stores them as spans.
 
     The grammar is opened on first use. spaCy replays the config on every `spacy.load`, when the
@@ -179,6 +181,7 @@ class ConstructionFinder(Pipe):
     ) -> None:
         """Open the grammar now, so that a bad one stops training before it starts."""
         _ = self.extractor
+        note_requirements(nlp)
 
     def to_bytes(self, *, exclude: Iterable[str] = ()) -> bytes:
         """Serialize the grammar. The settings are in the pipeline's config."""

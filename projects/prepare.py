@@ -1,0 +1,135 @@
+"""The steps that the projects share. Run in a project's folder, which has its datasets.yml.
+
+convert: Find or fetch one data set's files, and write its train, dev and test sets.
+configure: Write its training config.
+"""
+
+import argparse
+import shutil
+import sys
+import zipfile
+from pathlib import Path
+
+import srsly
+from spacy.tokens import DocBin
+from spacy.util import load_config
+from weasel.cli.assets import fetch_asset
+
+from spacy_cxg import CxGError
+from spacy_cxg.cli.convert import convert as convert_file
+from spacy_cxg.output import atomic_write
+from spacy_cxg.training.folds import read_docs, split_folds
+
+CONFIGS = Path(__file__).resolve().parent.parent / "configs"
+ASSETS = Path("assets")
+COMPRESSED = ("", ".xz", ".gz", ".bz2")
+
+
+def convert(dataset, corpus, local):
+    files = {
+        split: find_local(Path(local), dataset[split]) if local else fetch(dataset, dataset[split])
+        for split in ("train", "dev", "test")
+        if split in dataset
+    }
+    for split, file in files.items():
+        needs_dev = split == "train" and set(files) == {"train", "test"}
+        dev_output = corpus / "dev.spacy" if needs_dev else None
+        convert_file(
+            str(file),
+            corpus / f"{split}.spacy",
+            lang=dataset.get("lang", "en"),
+            dev_output=dev_output,
+        )
+    if dataset.get("keep_whole"):
+        convert_file(str(files["train"]), corpus / "whole.spacy")
+    if "test" not in files:
+        parts = split_folds(read_docs(corpus / "train.spacy"), 10, seed=0)
+        for split, own in {"dev": parts[:1], "test": parts[1:3], "train": parts[3:]}.items():
+            docs = DocBin(docs=[doc for part in own for doc in part])
+            with atomic_write(corpus / f"{split}.spacy") as stream:
+                stream.write(docs.to_bytes())
+            print(f"Of those, {len(docs):,} doc(s) make the {split} set")
+    if "note" in dataset:
+        print(f"Note: {dataset['note']}")
+
+
+def find_local(folder, name):
+    """The folder may stand for assets/ or for any folder within it."""
+    parts = Path(name).parts
+    for start in range(len(parts)):
+        for suffix in COMPRESSED:
+            if (path := folder.expanduser() / f"{Path(*parts[start:])}{suffix}").is_file():
+                return path
+    raise CxGError(f"{folder.resolve()} has no {name}, nor {parts[-1]}. Check vars.local.")
+
+
+def fetch(dataset, name):
+    """Download the asset that is the file or holds it, unless `spacy project assets` has."""
+    path, asset = ASSETS / name, ASSETS / dataset.get("archive", name)
+    if not path.is_file() and not asset.is_file():
+        urls = {Path(a["dest"]): a["url"] for a in srsly.read_yaml("project.yml")["assets"]}
+        fetch_asset(Path.cwd(), urls[asset], asset.resolve())
+        if not asset.is_file():
+            raise CxGError(f"cannot download {urls[asset]}. Save it as {asset}, or set vars.local.")
+    if not path.is_file():
+        member = path.relative_to(asset.parent).as_posix()
+        with zipfile.ZipFile(asset) as zipped, zipped.open(member) as source:  # noqa: SIM117
+            with atomic_write(path) as target:
+                shutil.copyfileobj(source, target)
+    return path
+
+
+def configure(dataset, corpus, chosen):
+    """The project's variables, where set, come before the data set's own values."""
+    dataset = {**dataset, **{key: value for key, value in chosen.items() if value}}
+    name = dataset["config"]
+    file = Path(name) if name.endswith(".cfg") else CONFIGS / f"{name}.cfg"
+    if not file.is_file():
+        known = ", ".join(sorted(path.stem for path in CONFIGS.glob("*.cfg")))
+        raise CxGError(f"there is no config {name!r}. Give a .cfg file, or one of {known}.")
+    if not dataset.get("grammar"):
+        raise CxGError(
+            f"there is no grammar for {dataset['lang']!r} yet. Set vars.grammar to a grammar of "
+            "your own, or to a file of patterns."
+        )
+    config = load_config(file)
+    config["paths"].update({split: str(corpus / f"{split}.spacy") for split in ("train", "dev")})
+    config["nlp"]["lang"] = dataset.get("lang", "en")
+    config["components"]["cxg_constructions"]["grammar"] = dataset["grammar"]
+    config["vars"].update({key: dataset[key] for key in config["vars"] if key in dataset})
+    config["training"]["max_epochs"] = dataset.get("epochs", config["training"]["max_epochs"])
+    config["training"]["score_weights"].update(dataset.get("score_weights", {}))
+    if "positive_label" in dataset:
+        config["initialize"]["components"] = {
+            "textcat": {"positive_label": dataset["positive_label"]}
+        }
+    with atomic_write(corpus / "config.cfg") as stream:
+        stream.write(config.to_str(interpolate=False).encode())
+    print(f"Wrote {corpus / 'config.cfg'}, from {file.name}")
+
+
+def main():
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("step", choices=["convert", "configure"])
+    parser.add_argument("dataset")
+    for option in ("--local", "--config", "--encoder", "--grammar"):
+        parser.add_argument(option)
+    parser.add_argument("--learn-rate", type=float)
+    parser.add_argument("--epochs", type=int)
+    chosen = vars(parser.parse_args())
+    described = srsly.read_yaml("datasets.yml")
+    datasets, name = described["datasets"], chosen["dataset"]
+    try:
+        if name not in datasets:
+            raise CxGError(f"there is no data set {name!r}. Use one of {', '.join(datasets)}.")
+        dataset, corpus = {**described["defaults"], **datasets[name]}, Path("corpus", name)
+        if chosen["step"] == "convert":
+            convert(dataset, corpus, chosen["local"])
+        else:
+            configure(dataset, corpus, chosen)
+    except CxGError as error:
+        sys.exit(f"Error: {error}")
+
+
+if __name__ == "__main__":
+    main()

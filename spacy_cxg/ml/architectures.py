@@ -1,0 +1,147 @@
+"""The registered architectures. docs/models.md describes their settings.
+
+spaCy imports this module whenever it lists its architectures, so it must load without torch.
+"""
+
+from importlib.util import find_spec
+from typing import Any, Literal
+
+from spacy.tokens import Doc
+from spacy.util import registry
+from thinc.api import Model
+from thinc.types import Floats2d
+
+from ..errors import ModelError, SettingError
+
+MIN_LENGTH = 16
+
+
+@registry.architectures("spacy-cxg.Hypergraph.v1")
+def build_hypergraph(
+    layers: int = 1,
+    embedding: Literal["table", "slots"] = "table",
+    embedding_width: int = 64,
+    attention: bool = True,
+    feed_forward: bool = True,
+    dropout: float = 0.1,
+    learn_rate_scale: float = 1.0,
+    spans_key: str = "cxg",
+) -> Model:
+    """R-HGAT over the rows of a batch, with the constructions in `spans_key` as hyperedges."""
+    _require("torch", "safetensors")
+    from .hypergraph import HypergraphSettings, make_hypergraph
+
+    _check(layers >= 0, "layers", layers, "0 or more")
+    _check(embedding_width >= 1, "embedding_width", embedding_width, "1 or more")
+    _check_rates(dropout, learn_rate_scale)
+    if layers and not attention and not feed_forward:
+        raise SettingError(
+            "attention and feed_forward are both false, which leaves nothing. Set layers = 0."
+        )
+    settings = HypergraphSettings(
+        layers, embedding, embedding_width, attention, feed_forward, dropout
+    )
+    return make_hypergraph(settings, spans_key, learn_rate_scale)
+
+
+@registry.architectures("spacy-cxg.RHGAT.v1")
+def build_rhgat(
+    tok2vec: Model[list[Doc], list[Floats2d]], hypergraph: Model | None = None
+) -> Model[list[Doc], list[Floats2d]]:
+    """A tok2vec layer that adds the constructions to the token vectors of another."""
+    hypergraph = hypergraph or build_hypergraph()
+    from .tok2vec import make_tok2vec
+
+    return make_tok2vec(tok2vec, hypergraph)
+
+
+@registry.architectures("spacy-cxg.WordpieceEncoder.v1")
+def build_encoder(
+    name: str = "google-bert/bert-base-uncased",
+    max_length: int = 250,
+    extra_layers: int = 0,
+    dropout: float | None = None,
+) -> Model:
+    """A pretrained encoder for the aspect and pair architectures."""
+    _require("torch", "safetensors", "transformers")
+    from .encoder import make_encoder
+
+    _check(max_length >= MIN_LENGTH, "max_length", max_length, f"{MIN_LENGTH} or more")
+    _check_rates(dropout or 0)
+    return make_encoder(name, max_length, extra_layers, dropout)
+
+
+@registry.architectures("spacy-cxg.AspectClassifier.v1")
+def build_aspect_classifier(
+    encoder: Model | None = None,
+    hypergraph: Model | None = None,
+    mode: Literal["pair", "doc"] = "pair",
+    pooling: Literal["aspect", "mean"] = "aspect",
+    dropout: float = 0.1,
+    learn_rate_scale: float = 1.0,
+    nO: int | None = None,
+) -> Model[Any, Floats2d]:
+    """The model of `cxg_aspects`. It takes docs, each with its aspects' character offsets."""
+    parts = _parts(encoder, hypergraph, dropout, learn_rate_scale)
+    from .heads import AspectTask, make_head
+
+    if mode == "doc" and pooling == "mean":
+        raise SettingError(
+            'mode = "doc" with pooling = "mean" would give all aspects of a doc one polarity. '
+            'Set pooling = "aspect".'
+        )
+    return make_head(AspectTask(mode, pooling), *parts, nO)
+
+
+@registry.architectures("spacy-cxg.PairClassifier.v1")
+def build_pair_classifier(
+    encoder: Model | None = None,
+    hypergraph: Model | None = None,
+    exclusive_classes: bool = True,
+    dropout: float = 0.1,
+    learn_rate_scale: float = 1.0,
+    nO: int | None = None,
+) -> Model[list[Doc], Floats2d]:
+    """A model for `textcat` that reads a doc as two texts if it has a blank line."""
+    parts = _parts(encoder, hypergraph, dropout, learn_rate_scale)
+    from .heads import PairTask, make_head
+
+    return make_head(PairTask("softmax" if exclusive_classes else "sigmoid"), *parts, nO)
+
+
+@registry.architectures("spacy-cxg.PairRegressor.v1")
+def build_pair_regressor(
+    encoder: Model | None = None,
+    hypergraph: Model | None = None,
+    dropout: float = 0.1,
+    learn_rate_scale: float = 1.0,
+) -> Model[list[Doc], Floats2d]:
+    """The model of `cxg_regressor`. It reads a doc as two texts if it has a blank line."""
+    parts = _parts(encoder, hypergraph, dropout, learn_rate_scale)
+    from .heads import PairTask, make_head
+
+    return make_head(PairTask("none"), *parts, 1)
+
+
+def _parts(
+    encoder: Model | None, hypergraph: Model | None, dropout: float, learn_rate_scale: float
+) -> tuple[Model, Model, float, float]:
+    _check_rates(dropout, learn_rate_scale)
+    return encoder or build_encoder(), hypergraph or build_hypergraph(), dropout, learn_rate_scale
+
+
+def _require(*packages: str) -> None:
+    if missing := [package for package in packages if find_spec(package) is None]:
+        raise ModelError(
+            f"this model needs {' and '.join(missing)}. Run: pip install 'spacy_cxg[transformers]'"
+        )
+
+
+def _check_rates(dropout: float, learn_rate_scale: float = 1.0) -> None:
+    _check(0 <= dropout < 1, "dropout", dropout, "at least 0 and less than 1")
+    _check(learn_rate_scale >= 0, "learn_rate_scale", learn_rate_scale, "0 or more")
+
+
+def _check(is_valid: bool, name: str, value: object, wanted: str) -> None:
+    if not is_valid:
+        raise SettingError(f"{name} is {value}, but must be {wanted}.")

@@ -1,0 +1,218 @@
+"""The `cxg_aspects` component."""
+
+from collections.abc import Callable, Iterable, Sequence
+from itertools import islice
+from typing import Any
+
+import numpy
+from spacy.language import Language
+from spacy.tokens import Doc, Span, SpanGroup
+from spacy.training import Example, validate_examples, validate_get_examples
+from spacy.util import minibatch
+from spacy.vocab import Vocab
+from thinc.api import Model, Optimizer, set_dropout_rate
+from thinc.types import Floats2d
+
+from ..errors import AnnotationError, SettingError
+from .requirements import note_requirements
+from .scorers import ASPECTS_KEY, ScoreFunction, gold_aspects, score_aspects
+from .trainable import VersionedPipe
+
+POLARITIES = ("positive", "neutral", "negative")
+ENTITIES = "ents"
+
+_SAMPLE_SIZE = 10
+_SCORED_AT_ONCE = 256
+
+DEFAULT_CONFIG = {
+    "spans_key": ASPECTS_KEY,
+    "aspects_from": None,
+    "model": {
+        "@architectures": "spacy-cxg.AspectClassifier.v1",
+        "encoder": {"@architectures": "spacy-cxg.WordpieceEncoder.v1", "max_length": 150},
+        "hypergraph": {"@architectures": "spacy-cxg.Hypergraph.v1"},
+    },
+    "scorer": {"@scorers": "spacy-cxg.aspect_scorer.v1"},
+}
+
+
+@Language.factory(
+    "cxg_aspects",
+    default_config=DEFAULT_CONFIG,
+    requires=["doc.spans"],
+    assigns=["doc.spans"],
+    default_score_weights={"aspect_acc": 1.0, "aspect_macro_f": 0.0, "aspect_per_type": None},
+)
+def make_aspect_classifier(
+    nlp: Language,
+    name: str,
+    model: Model,
+    spans_key: str,
+    aspects_from: str | None,
+    scorer: Callable | None,
+) -> "AspectClassifier":
+    return AspectClassifier(
+        nlp.vocab, model, name, spans_key=spans_key, aspects_from=aspects_from, scorer=scorer
+    )
+
+
+class AspectClassifier(VersionedPipe):
+    """Labels each span of `doc.spans[spans_key]` with its polarity.
+
+    aspects_from: Take the spans from "ents", or from the span group of this name, instead.
+    """
+
+    def __init__(
+        self,
+        vocab: Vocab,
+        model: Model,
+        name: str = "cxg_aspects",
+        *,
+        spans_key: str = ASPECTS_KEY,
+        aspects_from: str | None = None,
+        scorer: ScoreFunction | None = score_aspects,
+    ) -> None:
+        super().__init__(vocab, model, name, scorer, labels=[])
+        self.spans_key = spans_key
+        self.aspects_from = aspects_from
+
+    @property
+    def labels(self) -> tuple[str, ...]:
+        """The polarities, in the order of the scores' columns."""
+        return tuple(self.cfg["labels"])
+
+    @property
+    def label_data(self) -> list[str]:
+        return list(self.labels)
+
+    def add_label(self, label: str) -> int:
+        """Add a polarity before initializing. Return 1 if it is new, and otherwise 0."""
+        if not label or not isinstance(label, str):
+            raise SettingError(f"a polarity must be a word, not {label!r}.")
+        if label in self.labels:
+            return 0
+        self._allow_extra_label()
+        self.cfg["labels"].append(label)
+        self.vocab.strings.add(label)
+        return 1
+
+    def initialize(
+        self,
+        get_examples: Callable[[], Iterable[Example]],
+        *,
+        nlp: Language | None = None,
+        labels: Sequence[str] | None = None,
+    ) -> None:
+        """Find the polarities in the data, unless they are given, and load the encoder."""
+        validate_get_examples(lambda: islice(get_examples(), 1), "AspectClassifier.initialize")
+        note_requirements(nlp)
+        sample: list[Doc] = []
+        seen: set[str] = set()
+        for eg in get_examples():
+            if len(sample) < _SAMPLE_SIZE:
+                sample.append(eg.predicted)
+            seen.update(span.label_ for span in gold_aspects(eg, self.spans_key))
+        # nlp.initialize() with no data passes one made-up example.
+        if not seen and len(sample) > 1:
+            raise AnnotationError(
+                f"no training doc has a labelled span in doc.spans[{self.spans_key!r}]. Make the "
+                "data with `python -m spacy cxg convert`, or set spans_key to the group's name."
+            )
+        is_usual = not self.labels and seen <= {*POLARITIES, "conflict"}
+        for label in labels or [*(POLARITIES if is_usual else ()), *sorted(seen)]:
+            self.add_label(label)
+        self.model.initialize(
+            X=[(doc, []) for doc in sample], Y=self.model.ops.alloc2f(1, len(self.labels))
+        )
+
+    def predict(self, docs: Iterable[Doc]) -> Floats2d:
+        """Return one row of probabilities for each aspect, doc after doc."""
+        return self.model.predict([(doc, _offsets(self._aspects(doc))) for doc in docs])
+
+    def set_annotations(self, docs: Iterable[Doc], scores: Floats2d) -> None:
+        """Label the aspects, and store their probabilities in the group's `attrs["scores"]`."""
+        remaining, labels = self.model.ops.to_numpy(scores), self.labels
+        for doc in docs:
+            spans = self._aspects(doc)
+            own, remaining = remaining[: len(spans)], remaining[len(spans) :]
+            labelled = [
+                Span(doc, span.start, span.end, labels[best], kb_id=span.kb_id, span_id=span.id)
+                for span, best in zip(spans, own.argmax(axis=1), strict=True)
+            ]
+            keeps_attrs = self.spans_key in doc.spans and self.aspects_from is None
+            attrs = dict(doc.spans[self.spans_key].attrs) if keeps_attrs else {}
+            attrs.update(scores=own.copy(), labels=list(labels))
+            group = SpanGroup(doc, name=self.spans_key, attrs=attrs, spans=labelled)
+            doc.spans[self.spans_key] = group
+
+    def update(
+        self,
+        examples: Iterable[Example],
+        *,
+        drop: float = 0.0,
+        sgd: Optimizer | None = None,
+        losses: dict[str, float] | None = None,
+    ) -> dict[str, float]:
+        """Learn from the gold aspects, whichever ones an earlier component found."""
+        losses = {} if losses is None else losses
+        losses.setdefault(self.name, 0.0)
+        examples = list(examples)
+        validate_examples(examples, "AspectClassifier.update")
+        inputs = self._gold_inputs(examples)
+        if any(aspects for _, aspects in inputs):
+            set_dropout_rate(self.model, drop)
+            scores, backprop = self.model.begin_update(inputs)
+            loss, d_logits = self.get_loss(examples, scores)
+            backprop(d_logits)
+            if sgd not in (None, False):
+                self.finish_update(sgd)
+            losses[self.name] += loss
+        return losses
+
+    def get_loss(self, examples: Iterable[Example], scores: Floats2d) -> tuple[float, Any]:
+        """Return the mean cross-entropy of the gold aspects, and its gradient for the logits."""
+        gold = [span.label_ for eg in examples for span in gold_aspects(eg, self.spans_key)]
+        if unknown := set(gold) - set(self.labels):
+            raise AnnotationError(
+                f"an aspect has the polarity {min(unknown)!r}, but {self.name} was initialized "
+                f"with {', '.join(self.labels)}. Correct the label, or initialize with it."
+            )
+        truths = numpy.array([[label == wanted for label in self.labels] for wanted in gold])
+        given = self.model.ops.to_numpy(scores)
+        loss = -numpy.log(given[truths].clip(1e-12)).mean()
+        return float(loss), self.model.ops.asarray2f((given - truths) / len(gold))
+
+    def score(self, examples: Iterable[Example], **kwargs: Any) -> dict[str, Any]:
+        """Classify the gold aspects, which the predicted docs lack, and score the answers."""
+        if self.scorer is None:
+            return {}
+        examples = list(examples)
+        polarities = [
+            self.labels[best]
+            for batch in minibatch(examples, _SCORED_AT_ONCE)
+            for best in self.model.predict(self._gold_inputs(batch)).argmax(axis=1).tolist()
+        ]
+        settings = {**kwargs, "spans_key": self.spans_key, "polarities": polarities}
+        return self.scorer(examples, **settings)
+
+    def _aspects(self, doc: Doc) -> list[Span]:
+        if self.aspects_from == ENTITIES:
+            return list(doc.ents)
+        return list(doc.spans.get(self.aspects_from or self.spans_key, ()))
+
+    def _gold_inputs(self, examples: Iterable[Example]) -> list[tuple[Doc, list[tuple[int, int]]]]:
+        return [(eg.predicted, _gold_offsets(eg, self.spans_key)) for eg in examples]
+
+
+def _offsets(spans: Iterable[Span]) -> list[tuple[int, int]]:
+    return [(span.start_char, span.end_char) for span in spans]
+
+
+def _gold_offsets(example: Example, spans_key: str) -> list[tuple[int, int]]:
+    """Characters, not tokens, so that an aspect may cut a token of the predicted doc."""
+    spans = gold_aspects(example, spans_key)
+    if not spans or example.predicted.text == example.reference.text:
+        return _offsets(spans)
+    # The two docs differ in their spaces or their case.
+    aligned = [example.alignment.y2x[span.start : span.end].tolist() for span in spans]
+    return _offsets(example.predicted[min(i, default=0) : max(i, default=-1) + 1] for i in aligned)

@@ -1,0 +1,141 @@
+"""The registered scorers.
+
+`spacy evaluate` writes every score to its --output file, but prints a fixed list of keys. So each
+scorer also reports under `cats_score`, with its other figures in that row's description.
+"""
+
+from collections.abc import Callable, Iterable, Sequence
+from typing import Any
+
+from spacy.scorer import PRFScore, Scorer
+from spacy.tokens import Doc, Span
+from spacy.training import Example
+from spacy.util import registry
+
+from . import metrics
+
+ASPECTS_KEY = "aspects"
+SCORE_KEY = "score"
+
+ScoreFunction = Callable[..., dict[str, Any]]
+
+
+def gold_aspects(example: Example, spans_key: str) -> list[Span]:
+    """Return the reference's aspects that have a polarity."""
+    return [span for span in example.reference.spans.get(spans_key, ()) if span.label]
+
+
+def score_aspects(
+    examples: Iterable[Example],
+    *,
+    spans_key: str = ASPECTS_KEY,
+    polarities: Sequence[str] | None = None,
+    **_: Any,
+) -> dict[str, Any]:
+    """Score polarities on the gold aspects and, if the pipeline found aspects, those as well.
+
+    polarities: The answers for the gold aspects. By default, the labels of the predicted spans
+        that have the same characters.
+    """
+    examples = list(examples)
+    gold = [span.label_ for eg in examples for span in gold_aspects(eg, spans_key)]
+    if not gold:
+        return {"aspect_acc": None, "aspect_macro_f": None, "aspect_per_type": None}
+    answers = _matching_labels(examples, spans_key) if polarities is None else polarities
+    accuracy, macro_f = metrics.accuracy(gold, answers), metrics.macro_f(gold, answers)
+    per_type = {label: prf.to_dict() for label, prf in metrics.per_label(gold, answers).items()}
+    scores = {"aspect_acc": accuracy, "aspect_macro_f": macro_f, "aspect_per_type": per_type}
+    shown = {"aspect macro F": macro_f}
+    if any(eg.predicted.spans.get(spans_key) for eg in examples):
+        for name, labelled in (("aspect_term", False), ("aspect_joint", True)):
+            prf = _score_found(examples, spans_key, labelled)
+            scores.update({f"{name}_{key}": value for key, value in prf.to_dict().items()})
+            shown["joint F" if labelled else "term F"] = prf.fscore
+    if not any(eg.predicted.cats for eg in examples):
+        scores.update(_printed({**shown, "aspect accuracy": accuracy}), cats_f_per_type=per_type)
+    return scores
+
+
+def score_textcat(examples: Iterable[Example], **settings: Any) -> dict[str, Any]:
+    """Add accuracy and the Matthews correlation to spaCy's scores for exclusive classes."""
+    examples = list(examples)
+    scores = Scorer.score_cats(examples, "cats", **{**settings, "multi_label": False})
+    labels = list(settings.get("labels") or ())
+    pairs = [(_best(eg.reference, labels), _best(eg.predicted, labels)) for eg in examples]
+    gold, answers = ([pair[side] for pair in pairs if pair[0] is not None] for side in (0, 1))
+    if not gold:
+        return {**scores, "cats_acc": None, "cats_mcc": None}
+    accuracy, matthews = metrics.accuracy(gold, answers), metrics.matthews(gold, answers)
+    stock = {scores["cats_score_desc"]: scores["cats_score"]}
+    shown = _printed({"accuracy": accuracy, "Matthews": matthews, **stock})
+    return {**scores, **shown, "cats_acc": accuracy, "cats_mcc": matthews}
+
+
+def score_regression(
+    examples: Iterable[Example], *, cats_key: str = SCORE_KEY, **_: Any
+) -> dict[str, Any]:
+    """Score `doc.cats[cats_key]` by its correlations and its mean squared error."""
+    examples = [eg for eg in examples if cats_key in eg.reference.cats]
+    if not examples:
+        return {"pearson": None, "spearman": None, "mse": None}
+    gold = [float(eg.reference.cats[cats_key]) for eg in examples]
+    answers = [float(eg.predicted.cats[cats_key]) for eg in examples]
+    pearson, spearman = metrics.pearson(gold, answers), metrics.spearman(gold, answers)
+    mse = sum((a - b) ** 2 for a, b in zip(gold, answers, strict=True)) / len(gold)
+    is_alone = all(len(eg.predicted.cats) == 1 for eg in examples)
+    shown = _printed({"Spearman": spearman, "Pearson": pearson}) if is_alone else {}
+    return {"pearson": pearson, "spearman": spearman, "mse": mse, **shown}
+
+
+@registry.scorers("spacy-cxg.aspect_scorer.v1")
+def make_aspect_scorer() -> ScoreFunction:
+    return score_aspects
+
+
+@registry.scorers("spacy-cxg.textcat_scorer.v1")
+def make_textcat_scorer() -> ScoreFunction:
+    return score_textcat
+
+
+@registry.scorers("spacy-cxg.regression_scorer.v1")
+def make_regression_scorer() -> ScoreFunction:
+    return score_regression
+
+
+def _printed(figures: dict[str, float]) -> dict[str, Any]:
+    *others, (name, value) = figures.items()
+    described = [f"{other} {100 * figure:.2f}" for other, figure in others]
+    return {"cats_score": value, "cats_score_desc": "; ".join([*described, name])}
+
+
+def _best(doc: Doc, labels: list[str]) -> str | None:
+    """A gold label that the model lacks still counts, as a wrong answer."""
+    known = {label: doc.cats[label] for label in labels if doc.cats.get(label)}
+    cats = known or {label: value for label, value in doc.cats.items() if value == 1 or not labels}
+    return max(cats, key=cats.__getitem__, default=None)
+
+
+def _matching_labels(examples: list[Example], spans_key: str) -> list[str | None]:
+    labels = []
+    for eg in examples:
+        found = {
+            (s.start_char, s.end_char): s.label_ for s in eg.predicted.spans.get(spans_key, ())
+        }
+        labels += [found.get((s.start_char, s.end_char)) for s in gold_aspects(eg, spans_key)]
+    return labels
+
+
+def _score_found(examples: list[Example], spans_key: str, labelled: bool) -> PRFScore:
+    """Spans are compared by their characters, and one that is listed twice counts once."""
+    prf = PRFScore()
+    for eg in examples:
+        if spans_key in eg.reference.spans:
+            gold, found = (
+                {
+                    (s.start_char, s.end_char, labelled and s.label_)
+                    for s in doc.spans.get(spans_key, ())
+                }
+                for doc in (eg.reference, eg.predicted)
+            )
+            prf.score_set(found, gold)
+    return prf

@@ -1,0 +1,40 @@
+"""What the trainable components share."""
+
+from collections.abc import Iterable
+from typing import Any
+
+from spacy.pipeline import TrainablePipe
+from spacy.vocab import Vocab
+from thinc.api import Model
+
+from ..errors import ModelError
+from ..files import StrPath
+from .scorers import ScoreFunction
+
+FORMAT_VERSION = 1
+
+
+class VersionedPipe(TrainablePipe):
+    """A component whose `cfg` holds what it learned beside the weights, and a format version."""
+
+    def __init__(
+        self, vocab: Vocab, model: Model, name: str, scorer: ScoreFunction | None, **learned: Any
+    ) -> None:
+        super().__init__(vocab, model, name, format_version=FORMAT_VERSION, **learned)
+        self.scorer = scorer
+
+    def from_bytes(self, bytes_data: bytes, *, exclude: Iterable[str] = ()) -> Any:
+        super().from_bytes(bytes_data, exclude=exclude)
+        return self._checked()
+
+    def from_disk(self, path: StrPath, *, exclude: Iterable[str] = ()) -> Any:
+        super().from_disk(path, exclude=exclude)
+        return self._checked()
+
+    def _checked(self) -> Any:
+        if self.cfg["format_version"] > FORMAT_VERSION:
+            raise ModelError(
+                f"{self.name} has format version {self.cfg['format_version']}, from a newer "
+                f"spacy_cxg; this one reads up to version {FORMAT_VERSION}. Upgrade spacy_cxg."
+            )
+        return self

@@ -1,0 +1,1 @@
+"""Helpers for `spacy train`, and experiments made of many runs."""

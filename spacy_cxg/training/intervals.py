@@ -1,0 +1,37 @@
+"""Student's confidence interval for the mean of paired differences."""
+
+import math
+import statistics
+from collections.abc import Sequence
+
+CONFIDENCE = 0.95
+
+
+def paired_interval(first: Sequence[float], second: Sequence[float]) -> tuple[float, float] | None:
+    """Return the interval for the mean of `first - second`, or None for fewer than two pairs."""
+    differences = [a - b for a, b in zip(first, second, strict=True)]
+    if len(differences) < 2:
+        return None
+    error = statistics.stdev(differences) / math.sqrt(len(differences))
+    margin = critical_t(len(differences) - 1) * error
+    return statistics.fmean(differences) - margin, statistics.fmean(differences) + margin
+
+
+def critical_t(freedom: int) -> float:
+    """Return the two-sided critical value, by bisection. SciPy is too large a need for this."""
+    low, high = 0.0, math.pi / 2
+    for _ in range(60):
+        middle = (low + high) / 2
+        low, high = (middle, high) if _coverage(middle, freedom) < CONFIDENCE else (low, middle)
+    return math.sqrt(freedom) * math.tan(low)
+
+
+def _coverage(angle: float, freedom: int) -> float:
+    """P(|T| < sqrt(freedom) * tan(angle)): Abramowitz and Stegun, 26.7.3 and 26.7.4."""
+    is_odd = freedom % 2
+    term, total = math.cos(angle) ** is_odd, 0.0
+    for power in range(is_odd, freedom - 1, 2):
+        total += term
+        term *= (power + 1) / (power + 2) * math.cos(angle) ** 2
+    total *= math.sin(angle)
+    return 2 / math.pi * (angle + total) if is_odd else total

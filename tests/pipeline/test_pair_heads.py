@@ -1,0 +1,51 @@
+import pytest
+from spacy.training import Example
+
+from spacy_cxg import pair
+from spacy_cxg.errors import AnnotationError
+from tests.models import cats_example, fit, pipeline, wordpiece_model
+
+
+def scored(nlp, text, score):
+    return Example.from_dict(
+        nlp.make_doc(text), {"cats": {} if score is None else {"score": score}}
+    )
+
+
+def test_the_boundary_of_a_pair_matters(toy, encoder):
+    nlp = pipeline(toy, "textcat", wordpiece_model("PairClassifier", encoder))
+    texts = {"yes": pair("a b", "a"), "no": pair("a", "b a")}
+    fit(nlp, [cats_example(nlp, text, label) for label, text in texts.items()], 60)
+    assert all(nlp(text).cats[label] > 0.8 for label, text in texts.items())
+
+
+def test_an_empty_doc_scores_the_same_in_any_batch(toy, bert):
+    nlp = pipeline(toy, "textcat", wordpiece_model("PairClassifier", bert))
+    fit(nlp, [cats_example(nlp, "tea", "yes")], 1)
+    assert next(nlp.pipe(["", "tea"])).cats == nlp("").cats
+
+
+def test_several_labels_at_once(toy, bert):
+    model = wordpiece_model("PairClassifier", bert, exclusive_classes=False)
+    nlp = pipeline(toy, "textcat_multilabel", model)
+    fit(nlp, [Example.from_dict(nlp.make_doc("tea"), {"cats": {"a": 1, "b": 1, "c": 0}})], 30)
+    assert {label: round(p) for label, p in nlp("tea").cats.items()} == {"a": 1, "b": 1, "c": 0}
+
+
+@pytest.mark.parametrize("scale", [1, 1e4])
+def test_regression_on_any_scale_with_missing_targets(toy, bert, scale):
+    nlp = pipeline(toy, "cxg_regressor", wordpiece_model("PairRegressor", bert))
+    targets = {pair("tea", "tea"): 5 * scale, "hot soup": 3 * scale, "bad": -1 * scale}
+    fit(nlp, [scored(nlp, *item) for item in [*targets.items(), ("good", None)]], 80)
+    found = [doc.cats["score"] for doc in nlp.pipe([*targets, "", " "])]
+    assert found[:3] == pytest.approx(list(targets.values()), abs=0.6 * scale)
+    assert found[3] == pytest.approx(nlp("").cats["score"], rel=1e-4)
+
+
+@pytest.mark.parametrize(
+    ("score", "message"), [(None, "no training doc has"), (float("nan"), "a finite number")]
+)
+def test_bad_targets(toy, bert, score, message):
+    nlp = pipeline(toy, "cxg_regressor", wordpiece_model("PairRegressor", bert))
+    with pytest.raises(AnnotationError, match=message):
+        nlp.initialize(lambda: [scored(nlp, "tea", score)] * 2)

@@ -1,0 +1,87 @@
+"""Each shipped config trains, is evaluated, is packaged, and runs as a package."""
+
+import json
+import shutil
+
+import pytest
+import spacy
+from spacy.tokens import Span
+from spacy.training.initialize import init_nlp
+
+from spacy_cxg import pair
+from spacy_cxg.errors import AnnotationError, SettingError
+
+CASES = {
+    "aspects": ("aspects", "aspect_acc", "aspect accuracy"),
+    "reviews": ("aspects", "aspect_joint_f", "joint F 100.00"),
+    "textcat": ("texts", "cats_acc", "Matthews 100.00"),
+    "textcat_cnn": ("texts", "cats_mcc", "accuracy 100.00"),
+    "pairs": ("pairs", "cats_acc", "Matthews 100.00"),
+    "regression": ("scores", "pearson", "Spearman"),
+}
+
+
+def answer(name, nlp, word):
+    text = f"the soup is {word} and here"
+    doc = nlp.make_doc(pair("soup", text) if name in ("pairs", "regression") else text)
+    if name == "aspects":
+        doc.spans["aspects"] = [Span(doc, 1, 2)]
+    doc = nlp(doc)
+    if "aspects" in doc.spans:
+        return {"positive": "good", "negative": "bad"}[doc.spans["aspects"][0].label_]
+    if name == "regression":
+        return "good" if doc.cats["score"] > 4 else "bad"
+    return max(doc.cats, key=doc.cats.get)
+
+
+def test_every_config_has_a_case(root):
+    assert {path.stem for path in root.glob("configs/*.cfg")} == set(CASES)
+
+
+@pytest.mark.parametrize("name", CASES)
+def test_from_training_to_a_package(name, root, overrides, cli, bert, tmp_path, monkeypatch):
+    kind, metric, printed = CASES[name]
+    settings = overrides(kind, **{"vars.learn_rate": 0.005, "training.max_epochs": 50})
+    settings["initialize.after_init.evaluations"] = 1
+    if name != "textcat_cnn":
+        settings["vars.encoder"] = shutil.copytree(bert, tmp_path / "encoder")
+    cli("train", root / f"configs/{name}.cfg", "--output", tmp_path, settings=settings)
+    shutil.rmtree(tmp_path / "encoder", ignore_errors=True)
+
+    best, scores = tmp_path / "model-best", tmp_path / "scores.json"
+    assert printed in cli("evaluate", best, settings["paths.dev"], "--output", scores).output
+    assert json.loads(scores.read_text())[metric] > 0.95
+
+    cli("package", best, tmp_path, "--name", name, "--version", "1.0", "--build", "none")
+    monkeypatch.syspath_prepend(tmp_path / f"en_{name}-1.0")
+    nlp = spacy.util.load_model_from_package(f"en_{name}")
+    assert "spacy_cxg[transformers]" in nlp.meta["requirements"]
+    assert [answer(name, nlp, word) for word in ("good", "bad")] == ["good", "bad"]
+
+
+def test_training_without_annotating_components(root, overrides, cli):
+    settings = overrides("texts", **{"training.annotating_components": "[]"})
+    with pytest.raises(AnnotationError, match="annotating_components"):
+        cli("train", root / "configs/textcat_cnn.cfg", settings=settings)
+
+
+@pytest.mark.parametrize(
+    ("changes", "total", "warmup", "frequency"),
+    [
+        ({"max_epochs": 50}, 150, 9, 18),
+        ({"max_epochs": 1}, 3, 0, 1),
+        ({"max_epochs": 50, "max_steps": 32, "eval_frequency": 5}, 33, 2, 5),
+        ({"max_epochs": 0, "max_steps": 99}, 100, 6, 12),
+    ],
+)
+def test_the_schedule_follows_the_run(cnn_config, changes, total, warmup, frequency):
+    changes = {f"training.{key}": value for key, value in {"batcher.size": 5, **changes}.items()}
+    training = init_nlp(cnn_config(**changes)).config["training"]
+    schedule = training["optimizer"]["learn_rate"]
+    found = schedule["total_steps"], schedule["warmup_steps"], training["eval_frequency"]
+    assert found == (total, warmup, frequency)
+
+
+def test_a_run_with_no_end(cnn_config):
+    with pytest.raises(SettingError, match="no end"):
+        init_nlp(cnn_config(**{"training.max_epochs": 0}))
