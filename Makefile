@@ -1,5 +1,5 @@
 PYTHON ?= python3
-BUILD_INPUTS := setup.cfg setup.py pyproject.toml \
+BUILD_INPUTS := constraints.txt setup.cfg setup.py pyproject.toml \
 	$(shell find spacy_cxg -name '*.pyx' -o -name '*.pxd')
 
 .PHONY: demo test lint check-install clean
@@ -28,5 +28,5 @@ clean:
 .venv/installed: EXTRAS := [test,lint]
 %/installed: $(BUILD_INPUTS)
 	$(PYTHON) -m venv $*
-	$*/bin/python -m pip install --quiet --editable '.$(EXTRAS)'
+	$*/bin/python -m pip install --quiet --constraint constraints.txt --editable '.$(EXTRAS)'
 	touch $@

@@ -51,9 +51,9 @@ class WordpieceTokenizer:
         self._tokenizer.encode_special_tokens = True
         self._templates = {1: self._template("a"), 2: self._template("a", "b")}
 
-    def _template(self, *texts: str) -> list[tuple[int | None, int]]:
+    def _template(self, first: str, second: str | None = None) -> list[tuple[int | None, int]]:
         """Return the id and type of each special token, and None for the place of each text."""
-        probe = self._tokenizer.encode(*texts)
+        probe = self._tokenizer.encode(first, second)
         template: list[tuple[int | None, int]] = []
         placed = set()
         for id_, type_, text in zip(probe.ids, probe.type_ids, probe.sequence_ids, strict=True):

@@ -59,7 +59,7 @@ def make_aspect_classifier(
 class AspectClassifier(VersionedPipe):
     """Labels each span of `doc.spans[spans_key]` with its polarity.
 
-    aspects_from: Take the spans from "ents", or from the span group of this name, instead.
+    aspects_from: Where a doc has none, take them from "ents" or from the group of this name.
     """
 
     def __init__(
@@ -139,8 +139,7 @@ class AspectClassifier(VersionedPipe):
                 Span(doc, span.start, span.end, labels[best], kb_id=span.kb_id, span_id=span.id)
                 for span, best in zip(spans, own.argmax(axis=1), strict=True)
             ]
-            keeps_attrs = self.spans_key in doc.spans and self.aspects_from is None
-            attrs = dict(doc.spans[self.spans_key].attrs) if keeps_attrs else {}
+            attrs = dict(doc.spans[self.spans_key].attrs) if self.spans_key in doc.spans else {}
             attrs.update(scores=own.copy(), labels=list(labels))
             group = SpanGroup(doc, name=self.spans_key, attrs=attrs, spans=labelled)
             doc.spans[self.spans_key] = group
@@ -196,9 +195,11 @@ class AspectClassifier(VersionedPipe):
         return self.scorer(examples, **settings)
 
     def _aspects(self, doc: Doc) -> list[Span]:
-        if self.aspects_from == ENTITIES:
-            return list(doc.ents)
-        return list(doc.spans.get(self.aspects_from or self.spans_key, ()))
+        given = list(doc.spans.get(self.spans_key, ()))
+        if given or self.aspects_from is None:
+            return given
+        is_entities = self.aspects_from == ENTITIES
+        return list(doc.ents if is_entities else doc.spans.get(self.aspects_from, ()))
 
     def _gold_inputs(self, examples: Iterable[Example]) -> list[tuple[Doc, list[tuple[int, int]]]]:
         return [(eg.predicted, _gold_offsets(eg, self.spans_key)) for eg in examples]

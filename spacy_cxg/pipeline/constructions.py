@@ -13,11 +13,12 @@ from spacy.pipeline import Pipe
 from spacy.tokens import Doc
 from spacy.training import Example
 
-from ..errors import CxGWarning, SettingError
+from ..errors import CxGWarning, ModelError, SettingError
 from ..extraction import Extractor, Objective, Settings, Strategy, TagSource
 from ..extraction.selection import ANNEALING_STEPS
 from ..files import StrPath
 from ..grammar import Grammar, default_grammar, load_grammar
+from ..grammar.grammar import ANY_LANGUAGE
 from ..grammar.loading import for_pipeline
 from ..grammar.storage import FILE_NAME
 from ..output import atomic_write
@@ -180,7 +181,13 @@ class ConstructionFinder(GrammarProvider, Pipe):
         nlp: Language | None = None,
     ) -> None:
         """Open the grammar now, so that a bad one stops training before it starts."""
-        _ = self.extractor
+        if len({self.grammar.lang, self.lang} - {ANY_LANGUAGE}) > 1:
+            warnings.warn(
+                f"the pipeline's language is {self.lang!r}, but its grammar's is "
+                f"{self.grammar.lang!r}. Set components.{self.name}.grammar as well.",
+                CxGWarning,
+                stacklevel=1,
+            )
         note_requirements(nlp)
 
     def to_bytes(self, *, exclude: Iterable[str] = ()) -> bytes:
@@ -206,6 +213,7 @@ class ConstructionFinder(GrammarProvider, Pipe):
             self._compile(Grammar.from_disk(Path(path) / FILE_NAME))
             saved = Path(path) / _SOURCE_FILE
             if self._source and saved.is_file() and saved.read_bytes() != self._describe_source():
+                self._refuse_another_grammar(self._source)
                 warnings.warn(
                     f"{self.name} uses the grammar saved in {path}, not {self._source}. To change "
                     "it, assign to the component's .grammar after loading.",
@@ -213,6 +221,18 @@ class ConstructionFinder(GrammarProvider, Pipe):
                     stacklevel=1,
                 )
         return self
+
+    def _refuse_another_grammar(self, source: StrPath) -> None:
+        if self.read_by is None:
+            return
+        wanted = load_grammar(source, self.lang)
+        wanted = for_pipeline(wanted, self.lang, self._settings.lacks_tagger(wanted))
+        if wanted.fingerprint != self.grammar.fingerprint:
+            raise ModelError(
+                f"{self.read_by} was saved with the grammar {self.grammar.description}, and "
+                f"cannot run beside {source}. Leave {self.name}'s grammar setting as it was "
+                "saved, or train again with the other grammar."
+            )
 
     def _describe_source(self) -> bytes:
         return json.dumps({"format_version": 1, "grammar": self._source}, default=str).encode()

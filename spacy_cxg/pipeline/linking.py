@@ -20,6 +20,8 @@ class GrammarProvider:
     listeners: Sequence[Model] = ()
     listening_components: Sequence[str] = ()
     listener_map: Any = None
+    # The last component that was given the grammar.
+    read_by: str | None = None
 
     def find_listeners(self, component: Any) -> None:
         for layer in linked_layers(component):
@@ -28,6 +30,7 @@ class GrammarProvider:
     def add_listener(self, listener: Model, component_name: str) -> None:
         if listener.attrs[LINK_ATTR].spans_key == self.spans_key:
             listener.attrs[LINK_ATTR].source = self
+            self.read_by = component_name
 
     def remove_listener(self, listener: Model, component_name: str) -> bool:
         link = listener.attrs.get(LINK_ATTR)

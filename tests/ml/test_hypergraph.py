@@ -191,6 +191,14 @@ def test_loading_beside_another_grammar(trained, other, tmp_path):
         spacy.load(tmp_path)
 
 
+def test_overriding_the_grammar_at_loading(trained, other, tmp_path):
+    trained.to_disk(tmp_path / "model")
+    other.to_disk(tmp_path / "other")
+    override = {"components.cxg_constructions.grammar": str(tmp_path / "other")}
+    with pytest.raises(ModelError, match=r"textcat was saved with the grammar toy .* train again"):
+        spacy.load(tmp_path / "model", config=override)
+
+
 def test_sourcing_or_assigning_another_grammar(trained, toy, other, tmp_path):
     trained.to_disk(tmp_path)
     nlp = spacy.blank("en")

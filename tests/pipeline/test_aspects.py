@@ -137,9 +137,8 @@ def test_aspects_from_an_earlier_component(toy, bert, source):
     ruler = nlp.add_pipe("entity_ruler" if source == "ents" else "span_ruler", before="cxg_aspects")
     ruler.add_patterns([{"label": "TERM", "pattern": "soup"}])
     doc = nlp(example.text)
-    assert [(s.text, s.label_) for s in doc.spans["aspects"]] == [
-        ("soup", "negative")
-    ]
+    assert [(s.text, s.label_) for s in doc.spans["aspects"]] == [("soup", "negative")]
+    assert labels(nlp(with_aspects(nlp, example.text, (1, 2)))) == ["positive"]
     scores = nlp.evaluate([example])
     assert (scores["aspect_acc"], scores["aspect_joint_p"], scores["aspect_term_r"]) == (1, 1, 0.5)
 

@@ -6,6 +6,7 @@ from spacy.cli import app
 from spacy.util import load_config
 from typer.testing import CliRunner
 
+import spacy_cxg.cli  # noqa: F401  (adds the commands)
 from spacy_cxg.datasets import convert
 
 POLARITY = {"good": "positive", "bad": "negative"}

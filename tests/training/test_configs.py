@@ -9,7 +9,7 @@ from spacy.tokens import Span
 from spacy.training.initialize import init_nlp
 
 from spacy_cxg import pair
-from spacy_cxg.errors import AnnotationError, SettingError
+from spacy_cxg.errors import AnnotationError, CxGWarning, SettingError
 
 CASES = {
     "aspects": ("aspects", "aspect_acc", "aspect accuracy"),
@@ -38,6 +38,8 @@ def test_every_config_has_a_case(root):
     assert {path.stem for path in root.glob("configs/*.cfg")} == set(CASES)
 
 
+# `spacy package` leaves its files for the garbage collector to close.
+@pytest.mark.filterwarnings("ignore::ResourceWarning")
 @pytest.mark.parametrize("name", CASES)
 def test_from_training_to_a_package(name, root, overrides, cli, bert, tmp_path, monkeypatch):
     kind, metric, printed = CASES[name]
@@ -53,7 +55,9 @@ def test_from_training_to_a_package(name, root, overrides, cli, bert, tmp_path, 
     assert json.loads(scores.read_text())[metric] > 0.95
 
     cli("package", best, tmp_path, "--name", name, "--version", "1.0", "--build", "none")
-    monkeypatch.syspath_prepend(tmp_path / f"en_{name}-1.0")
+    package = tmp_path / f"en_{name}-1.0"
+    shutil.copy(package / "meta.json", package / f"en_{name}")  # Its setup.py would.
+    monkeypatch.syspath_prepend(package)
     nlp = spacy.util.load_model_from_package(f"en_{name}")
     assert "spacy_cxg[transformers]" in nlp.meta["requirements"]
     assert [answer(name, nlp, word) for word in ("good", "bad")] == ["good", "bad"]
@@ -80,6 +84,11 @@ def test_the_schedule_follows_the_run(cnn_config, changes, total, warmup, freque
     schedule = training["optimizer"]["learn_rate"]
     found = schedule["total_steps"], schedule["warmup_steps"], training["eval_frequency"]
     assert found == (total, warmup, frequency)
+
+
+def test_a_grammar_of_another_language(cnn_config):
+    with pytest.warns(CxGWarning, match="Set components.cxg_constructions.grammar"):
+        init_nlp(cnn_config(**{"nlp.lang": "de"}))
 
 
 def test_a_run_with_no_end(cnn_config):
