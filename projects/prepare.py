@@ -22,6 +22,7 @@ from spacy_cxg.training.folds import read_docs, split_folds
 
 CONFIGS = Path(__file__).resolve().parent.parent / "configs"
 ASSETS = Path("assets")
+SPLIT_NAMES = ("train", "val", "dev", "dev_matched", "dev_mismatched", "test")
 COMPRESSED = ("", ".xz", ".gz", ".bz2")
 
 
@@ -56,11 +57,13 @@ def convert(dataset, corpus, local):
 def find_local(folder, name):
     """The folder may stand for assets/ or for any folder within it."""
     parts = Path(name).parts
-    for start in range(len(parts)):
+    # Many data sets have a train.tsv, so only its own folder may hold it directly.
+    is_telling = Path(name).stem not in SPLIT_NAMES or folder.resolve().name == parts[-2]
+    for start in range(len(parts) if is_telling else len(parts) - 1):
         for suffix in COMPRESSED:
             if (path := folder.expanduser() / f"{Path(*parts[start:])}{suffix}").is_file():
                 return path
-    raise CxGError(f"{folder.resolve()} has no {name}, nor {parts[-1]}. Check vars.local.")
+    raise CxGError(f"{folder.resolve()} has no {name}. Check vars.local.")
 
 
 def fetch(dataset, name):

@@ -46,6 +46,7 @@ def compare(
             test=test,
             variants=variants.split(),
             seeds=seeds,
+            code=code,
             gpu_id=gpu_id,
             report=note,
         )

@@ -40,6 +40,7 @@ def crossvalidate(
             folds=folds,
             pseudo_rounds=pseudo_rounds,
             threshold=threshold,
+            code=code,
             gpu_id=gpu_id,
             report=note,
         )

@@ -2,10 +2,11 @@
 
 import re
 import unicodedata
+import warnings
 from collections.abc import Iterable
 from itertools import islice
 
-from ..errors import InputError
+from ..errors import CxGWarning, InputError
 from .limits import MAX_TEXT_CHARS
 from .options import ReadOptions
 from .records import BadRecord, Dataset, Item, Mark, Reason, quoted
@@ -19,6 +20,7 @@ POLARITIES = {
     CONFLICT: CONFLICT,
 }
 
+_ENOUGH_TO_EXPECT_A_NEGATIVE = 20
 _NULL = "NULL"
 _GAP = "*"
 _OFFSET = re.compile(r"\s*(\d{1,9})(?:[.,]0*)?\s*")
@@ -60,6 +62,7 @@ class AspectCollector:
     def check_scale(self, labels: Iterable[tuple[int, str]], zero_is_neutral: bool) -> None:
         """Refuse numbers that may not mean -1, 0 and 1: as 0, 1, 2 they would all be misread."""
         lines: dict[str, int] = {}
+        labels = list(labels)
         for line, label in labels:
             lines.setdefault(self._options.label(label), line)
         if "-1" in lines or not lines.keys() & {"0", "1"}:
@@ -67,6 +70,13 @@ class AspectCollector:
         doubtful = [label for label in lines if label.isdecimal() and label not in POLARITIES]
         if "0" in lines and not zero_is_neutral:
             doubtful.append("0")
+        if not doubtful and "0" in lines and len(labels) >= _ENOUGH_TO_EXPECT_A_NEGATIVE:
+            warnings.warn(
+                f"{self._dataset.file}, line {lines['0']}: 0 is read as neutral, but the file has "
+                "no -1. If 0 means negative, add --label-map 0=negative",
+                CxGWarning,
+                stacklevel=4,
+            )
         if doubtful:
             raise InputError(
                 f"{self._dataset.file}, line {lines[doubtful[0]]}: the polarity "
@@ -104,6 +114,24 @@ def place_by_offsets(text: str, term: str | None, start: str, end: str) -> Place
     return offset, offset + len(found)
 
 
+def place_in_cell(text: str, term: str | None, start: str, end: str) -> Place:
+    """A table's line ends are read as one character, but its offsets may have counted two."""
+    first, last = _OFFSET.fullmatch(start), _OFFSET.fullmatch(end)
+    if not (first and last and "\n" in text):
+        return place_by_offsets(text, term, start, end)
+    doubled = text.replace("\n", "\r\n")
+    shifted = [str(int(n[1]) - doubled.count("\r\n", 0, int(n[1]) + 1)) for n in (first, last)]
+    places, problems = [], []
+    for offsets in ((start, end), shifted):
+        try:
+            places.append(place_by_offsets(text, term, *offsets))
+        except BadRecord as problem:
+            problems.append(problem)
+    if not places:
+        raise problems[0]
+    return min(places, key=lambda place: _count_cuts(text, place))
+
+
 def place_by_search(text: str, term: str) -> Place:
     """Find the term's only occurrence: as whole words if there is one, else inside a word."""
     term = _explicit(term)
@@ -116,6 +144,12 @@ def place_by_search(text: str, term: str) -> Place:
         if found:
             return found[0].span(1)
     raise BadRecord(Reason.missing_term, quoted(term))
+
+
+def _count_cuts(text: str, place: Place) -> int:
+    """Count the ends that lie within a word. Scripts with no case may well have no spaces."""
+    around = (text[end - 1 : end + 1] for end in place if 0 < end < len(text))
+    return sum(all(letter.lower() != letter.upper() for letter in two) for two in around)
 
 
 def _explicit(term: str) -> str:

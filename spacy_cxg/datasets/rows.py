@@ -9,11 +9,12 @@ from .aspects import (
     fill_placeholder,
     place_by_offsets,
     place_by_search,
+    place_in_cell,
 )
 from .columns import CLASS_NAMES, SCORE_NAMES, SPAN_LABELS, plain_name
 from .options import ReadOptions
 from .pairs import pair
-from .records import BadRecord, Dataset, Item, Mark, Reason, Skipped, Task, quoted
+from .records import BadRecord, Dataset, FileFormat, Item, Mark, Reason, Skipped, Task, quoted
 from .scores import find_decimal_mark, is_number, parse_number
 
 # MNLI writes a dash where its annotators disagreed; the others are R's, pandas' and Excel's gaps.
@@ -77,6 +78,8 @@ def _classes_or_scores(rows: list[Row], dataset: Dataset, options: ReadOptions) 
 
 def _read_texts(rows: list[Row], dataset: Dataset, options: ReadOptions) -> None:
     marks = ""
+    has_plus = any(options.label(row.cells["label"]) == "+" for row in rows)
+    no_label = _NO_LABEL - {"-"} if has_plus else _NO_LABEL
     if dataset.task is Task.regression:
         cells = ((row.line, row.cells["label"]) for row in rows)
         marks = options.decimal or find_decimal_mark(cells, dataset.file)
@@ -85,7 +88,7 @@ def _read_texts(rows: list[Row], dataset: Dataset, options: ReadOptions) -> None
         label = options.label(written)
         try:
             text = _text(row)
-            if label in _NO_LABEL:
+            if label in no_label:
                 raise BadRecord(Reason.no_label, quoted(written) if label else "")
             if dataset.task is Task.regression:
                 dataset.items.append(Item(text, row.line, score=_score(written, marks)))
@@ -112,6 +115,7 @@ def _score(written: str, marks: str) -> float:
 def _read_aspects(rows: list[Row], dataset: Dataset, options: ReadOptions) -> None:
     aspects = AspectCollector(dataset, options)
     aspects.check_scale(((row.line, row.cells["label"]) for row in rows), zero_is_neutral=False)
+    locate = place_in_cell if dataset.format is FileFormat.csv else place_by_offsets
     for line, cells, has_aspect in rows:
         text, term, label = cells["text"], cells.get("aspect"), cells["label"]
         start, end = cells.get("start", "").strip(), cells.get("end", "").strip()
@@ -124,7 +128,7 @@ def _read_aspects(rows: list[Row], dataset: Dataset, options: ReadOptions) -> No
             if PLACEHOLDER in text and term:
                 text, place = fill_placeholder(text, term)
             elif start or end:
-                place = place_by_offsets(text, term, start, end)
+                place = locate(text, term, start, end)
             else:
                 text = text if "start" in cells else text.strip()
                 place = place_by_search(text, term or "")

@@ -2,17 +2,18 @@
 
 import csv
 import re
+import warnings
 from collections import Counter
 from collections.abc import Iterator
 from contextlib import contextmanager
 from itertools import islice
 from typing import NamedTuple
 
-from ..errors import InputError
-from .columns import columns_error, match_columns, missing_roles
+from ..errors import CxGWarning, InputError
+from .columns import columns_error, match_columns, missing_roles, plain_name
 from .limits import MAX_TEXT_CHARS
 from .options import ReadOptions
-from .records import Dataset, FileFormat, Reason, Skipped
+from .records import Dataset, FileFormat, Reason, Skipped, quoted
 from .rows import Row
 
 _DELIMITERS = "\t,;|"
@@ -42,7 +43,8 @@ def read_table(lines: list[str], dataset: Dataset, options: ReadOptions) -> list
             table = _literal_rows(lines, layout)
         else:
             table = _quoted_rows(lines, layout, dataset.file)
-        header = layout.header and next(table)[1]
+        header = next(table)[1] if layout.header else []
+        names = [(i, plain_name(header[i])) for i in layout.columns.values() if i < len(header)]
         for role, index in layout.columns.items():
             dataset.columns[role] = layout.header[index] if layout.header else str(index + 1)
         needed = max(layout.columns.values()) + 1
@@ -50,14 +52,30 @@ def read_table(lines: list[str], dataset: Dataset, options: ReadOptions) -> list
         for line, cells in table:
             if not "".join(cells).strip():
                 continue
-            if cells == header:
+            if names and len(cells) >= needed and all(plain_name(cells[i]) == n for i, n in names):
                 dataset.skipped.append(Skipped(line, Reason.repeated_header))
             elif len(cells) < needed or _width(cells) > layout.width:
                 detail = f"{len(cells)}, not {layout.width}"
                 dataset.skipped.append(Skipped(line, Reason.wrong_fields, detail))
             else:
                 rows.append(Row(line, {role: cells[i] for role, i in layout.columns.items()}))
+        if not layout.header:
+            _warn_of_header(rows, dataset.file)
         return rows
+
+
+def _warn_of_header(rows: list[Row], name: str) -> None:
+    """Columns given by number cannot tell a header from a record."""
+    labels = [plain_name(row.cells.get("label", "")) for row in rows]
+    counts = Counter(labels)
+    if rows and counts[labels[0]] == 1 and labels[0][:1].isalpha() and len(counts) < len(rows):
+        warnings.warn(
+            f"{name}, line {rows[0].line}: no other row has the label "
+            f"{quoted(rows[0].cells['label'])}. If this line is a header or a title, give the "
+            "columns by name, or remove it.",
+            CxGWarning,
+            stacklevel=4,
+        )
 
 
 @contextmanager
@@ -76,13 +94,9 @@ def _find_layout(lines: list[str], name: str, options: ReadOptions) -> _Layout:
     delimiters = "\t" if options.format == FileFormat.tsv else _DELIMITERS
     split = {d: {i: _split(lines[i], d) for i in head} for d in delimiters}
     numbers = {role: int(n) - 1 for role, n in options.columns.items() if _is_column_number(n)}
-    for i in [] if numbers else head:
-        for delimiter in delimiters:
-            cells = split[delimiter][i]
-            columns = match_columns(cells, options)
-            if not missing_roles(columns, options):
-                _check_unique(cells, columns, f"{name}, line {i + 1}")
-                return _Layout(delimiter, columns, cells, len(cells), i)
+    if not numbers and (layout := _find_header(lines, split, options)):
+        _check_unique(layout.header or [], layout.columns, f"{name}, line {layout.first + 1}")
+        return layout
 
     delimiter, width = _commonest_shape(split)
     if width < 2:
@@ -105,6 +119,23 @@ def _find_layout(lines: list[str], name: str, options: ReadOptions) -> _Layout:
     if any(known.get(role) == index for role, index in numbers.items()):
         return _Layout(delimiter, numbers, rows[first], width, first)
     return _Layout(delimiter, numbers, None, width, 0)
+
+
+def _find_header(
+    lines: list[str], split: dict[str, dict[int, list[str]]], options: ReadOptions
+) -> _Layout | None:
+    """Take the last line that names the columns before the first record: a title can, too."""
+    found = None
+    for i in split["\t"]:
+        for delimiter, rows in split.items():
+            columns = match_columns(rows[i], options)
+            if not missing_roles(columns, options):
+                found = _Layout(delimiter, columns, rows[i], len(rows[i]), i)
+                break
+        else:
+            if found and (_width(split[found.delimiter][i]) > 1 or lines[i].count('"') % 2):
+                break
+    return found
 
 
 def _is_column_number(name: str) -> bool:

@@ -192,14 +192,20 @@ class AspectClassifier(VersionedPipe):
             for best in self.model.predict(self._gold_inputs(batch)).argmax(axis=1).tolist()
         ]
         settings = {**kwargs, "spans_key": self.spans_key, "polarities": polarities}
-        return self.scorer(examples, **settings)
+        return self.scorer(examples, **settings, has_finder=self.aspects_from is not None)
 
     def _aspects(self, doc: Doc) -> list[Span]:
         given = list(doc.spans.get(self.spans_key, ()))
         if given or self.aspects_from is None:
             return given
-        is_entities = self.aspects_from == ENTITIES
-        return list(doc.ents if is_entities else doc.spans.get(self.aspects_from, ()))
+        if self.aspects_from == ENTITIES:
+            return list(doc.ents)
+        if len(doc) and self.aspects_from not in doc.spans:
+            raise AnnotationError(
+                f"{self.name} takes its aspects from doc.spans[{self.aspects_from!r}], which no "
+                "earlier component wrote. Correct aspects_from, or enable that component."
+            )
+        return list(doc.spans.get(self.aspects_from, ()))
 
     def _gold_inputs(self, examples: Iterable[Example]) -> list[tuple[Doc, list[tuple[int, int]]]]:
         return [(eg.predicted, _gold_offsets(eg, self.spans_key)) for eg in examples]

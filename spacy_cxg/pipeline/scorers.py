@@ -4,6 +4,7 @@
 scorer also reports under `cats_score`, with its other figures in that row's description.
 """
 
+import warnings
 from collections.abc import Callable, Iterable, Sequence
 from typing import Any
 
@@ -12,6 +13,7 @@ from spacy.tokens import Doc, Span
 from spacy.training import Example
 from spacy.util import registry
 
+from ..errors import CxGWarning, SettingError
 from . import metrics
 
 ASPECTS_KEY = "aspects"
@@ -30,23 +32,32 @@ def score_aspects(
     *,
     spans_key: str = ASPECTS_KEY,
     polarities: Sequence[str] | None = None,
+    has_finder: bool = False,
     **_: Any,
 ) -> dict[str, Any]:
     """Score polarities on the gold aspects and, if the pipeline found aspects, those as well.
 
     polarities: The answers for the gold aspects. By default, the labels of the predicted spans
         that have the same characters.
+    has_finder: Score the finding of aspects even if none was found. spaCy's training drops the
+        weight of a score that is missing once.
     """
     examples = list(examples)
     gold = [span.label_ for eg in examples for span in gold_aspects(eg, spans_key)]
     if not gold:
+        warnings.warn(
+            f"no gold doc has a labelled span in doc.spans[{spans_key!r}], so the aspects have no "
+            "score. Check the file and spans_key.",
+            CxGWarning,
+            stacklevel=1,
+        )
         return {"aspect_acc": None, "aspect_macro_f": None, "aspect_per_type": None}
     answers = _matching_labels(examples, spans_key) if polarities is None else polarities
     accuracy, macro_f = metrics.accuracy(gold, answers), metrics.macro_f(gold, answers)
     per_type = {label: prf.to_dict() for label, prf in metrics.per_label(gold, answers).items()}
     scores = {"aspect_acc": accuracy, "aspect_macro_f": macro_f, "aspect_per_type": per_type}
     shown = {"aspect macro F": macro_f}
-    if any(eg.predicted.spans.get(spans_key) for eg in examples):
+    if has_finder or any(eg.predicted.spans.get(spans_key) for eg in examples):
         for name, labelled in (("aspect_term", False), ("aspect_joint", True)):
             prf = _score_found(examples, spans_key, labelled)
             scores.update({f"{name}_{key}": value for key, value in prf.to_dict().items()})
@@ -59,6 +70,11 @@ def score_aspects(
 def score_textcat(examples: Iterable[Example], **settings: Any) -> dict[str, Any]:
     """Add accuracy and the Matthews correlation to spaCy's scores for exclusive classes."""
     examples = list(examples)
+    if any(sum(value == 1 for value in eg.reference.cats.values()) > 1 for eg in examples):
+        raise SettingError(
+            "a gold doc has several classes, but spacy-cxg.textcat_scorer.v1 is for exclusive "
+            "ones. Use spacy.textcat_multilabel_scorer.v2, and weigh cats_score."
+        )
     scores = Scorer.score_cats(examples, "cats", **{**settings, "multi_label": False})
     labels = list(settings.get("labels") or ())
     pairs = [(_best(eg.reference, labels), _best(eg.predicted, labels)) for eg in examples]

@@ -5,6 +5,7 @@ from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 from pathlib import Path
 
+from spacy.util import load_model_from_config
 from thinc.api import Config
 
 from ..errors import SettingError
@@ -54,6 +55,7 @@ def compare(
     test: Path | None = None,
     variants: Sequence[str] = (BASELINE, "hycxg"),
     seeds: int = 5,
+    code: Path | None = None,
     gpu_id: int = -1,
     report: Callable[[str], None] = lambda message: None,
 ) -> Comparison:
@@ -61,12 +63,16 @@ def compare(
     configs = dict(make_variant(config, written) for written in variants)
     if len(configs) < len(variants) or not configs or seeds < 1:
         raise SettingError("give one or more seeds, and one or more variants with distinct names.")
+    for variant in configs.values():
+        load_model_from_config(variant, auto_fill=True)  # A bad setting should not wait its turn.
     split = "dev" if test is None else "test"
     scores: dict[str, list[Scores]] = {name: [] for name in configs}
     for seed in range(seeds):
         for name, variant in configs.items():
             seeded, file = with_seed(variant, seed), output / "runs" / f"{name}-{seed}.json"
-            run_digest = digest(seeded, data_path(seeded, "train"), data_path(seeded, "dev"), test)
+            run_digest = digest(
+                seeded, data_path(seeded, "train"), data_path(seeded, "dev"), test, code=code
+            )
             results = read_record(file, run_digest)
             number = sum(map(len, scores.values())) + 1
             state = "training" if results is None else "already done"

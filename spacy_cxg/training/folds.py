@@ -38,6 +38,7 @@ def crossvalidate(
     folds: int = 10,
     pseudo_rounds: int = 0,
     threshold: float = 0.9,
+    code: Path | None = None,
     gpu_id: int = -1,
     report: Callable[[str], None] = lambda message: None,
 ) -> list[Round]:
@@ -63,8 +64,8 @@ def crossvalidate(
             report(f"Round {number + 1} of {pseudo_rounds + 1}, fold {fold + 1} of {folds}")
             rest = [doc for part in parts if part is not dev_docs for doc in part]
             file = output / "runs" / f"round-{number}-fold-{fold}.json"
-            run = with_settings(config, paths={"dev": f"fold {fold} of {folds}, {threshold}"})
-            run_digest = digest(run, train, test)
+            run = with_settings(config, paths={"dev": f"{fold} of {folds}, {number and threshold}"})
+            run_digest = digest(run, train, test, code=code)
             results = read_record(file, run_digest)
             if results is None:
                 results = {"cats": _predict(config, rest + added, dev_docs, texts, gpu_id)}

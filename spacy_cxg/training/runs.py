@@ -12,6 +12,7 @@ from spacy.language import Language
 from spacy.training import Corpus
 from spacy.training.initialize import init_nlp
 from spacy.training.loop import DIR_MODEL_BEST, train
+from spacy.util import walk_dict
 from thinc.api import Config
 
 from ..about import __version__
@@ -20,6 +21,8 @@ from ..files import StrPath
 from ..output import atomic_write
 
 FORMAT_VERSION = 1
+
+_MAY_NAME_FILES = ("grammar", "name", "source")
 
 Scores = dict[str, Any]
 
@@ -38,7 +41,9 @@ def train_and_score(config: Config, test: Path | None, gpu_id: int = -1) -> dict
     with tempfile.TemporaryDirectory() as folder:
         nlp = train_best(config, Path(folder), gpu_id)
     scores = {"dev": nlp.meta["performance"]}
-    if test is not None:
+    if test is None:  # The pipeline's meta has only the weighted scores.
+        scores["dev"] = nlp.evaluate(Corpus(data_path(config, "dev"))(nlp))
+    else:
         scores["test"] = nlp.evaluate(Corpus(test)(nlp))
     return scores
 
@@ -63,17 +68,22 @@ def data_path(config: Config, name: str) -> str:
     return str(path)
 
 
-def digest(config: Config, *data: StrPath | None) -> str:
-    """Identify a run by its settings and by the contents of its data."""
-    summary = hashlib.sha256((__version__ + config.to_str()).encode())
+def digest(config: Config, *data: StrPath | None, code: Path | None = None) -> str:
+    """Identify a run by its settings, and by the contents of every local file that it reads."""
+    files = [code] if code else []
     for path in map(Path, filter(None, data)):
-        files = sorted(path.rglob("*.spacy")) if path.is_dir() else [path]
-        if not files or not files[0].is_file() or files[0].suffix != ".spacy":
+        found = sorted(path.rglob("*.spacy")) if path.is_dir() else [path]
+        if not found or not found[0].is_file() or found[0].suffix != ".spacy":
             raise InputError(
                 f"{path}: no .spacy file is here. Make one with `python -m spacy cxg convert`."
             )
-        for file in files:
-            summary.update(hashlib.sha256(file.read_bytes()).digest())
+        files += found
+    for keys, value in walk_dict(config.interpolate()["components"]):
+        if keys[-1] in _MAY_NAME_FILES and value and isinstance(value, str):
+            files += filter(Path.is_file, [Path(value), *sorted(Path(value).rglob("*"))])
+    summary = hashlib.sha256((__version__ + config.to_str()).encode())
+    for file in files:
+        summary.update(hashlib.sha256(file.read_bytes()).digest())
     return summary.hexdigest()
 
 

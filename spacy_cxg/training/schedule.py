@@ -1,43 +1,78 @@
 """Fitting the learning rate's schedule and the evaluations to the length of a run."""
 
+import warnings
 from collections.abc import Callable
 from functools import partial
 from typing import Any
+from weakref import WeakKeyDictionary
 
 from spacy.language import Language
 from spacy.util import registry, resolve_dot_names
 
-from ..errors import SettingError
+from ..errors import CxGWarning, SettingError
 from ..pipeline.requirements import note_requirements
+
+_written_frequencies: WeakKeyDictionary[Language, Any] = WeakKeyDictionary()
 
 
 @registry.callbacks("spacy-cxg.fit_to_run.v1")
-def make_fit_to_run(warmup_ratio: float = 0.06, evaluations: int = 8) -> Callable[[Language], None]:
-    """Make a callback for [initialize.after_init] that writes step counts into the config.
+def make_fit_to_run(
+    learn_rate: float | None = None, warmup_ratio: float = 0.06, evaluations: int = 8
+) -> Callable[[Language], None]:
+    """Make a callback for [initialize.before_init] that writes the run's plan into the config.
 
+    learn_rate: The schedule's highest. Outside `spacy train`, spaCy makes its optimizer without
+        looking up variables, so the number itself has to stand there.
     warmup_ratio: The share of the steps in which the learning rate rises.
     evaluations: How many there are after the first, where `training.eval_frequency` is 0.
     """
     if not 0 <= warmup_ratio <= 1 or evaluations < 1:
         raise SettingError("warmup_ratio must be from 0 to 1, and evaluations 1 or more.")
-    return partial(fit_to_run, warmup_ratio=warmup_ratio, evaluations=evaluations)
+    return partial(_fit, learn_rate=learn_rate, warmup_ratio=warmup_ratio, evaluations=evaluations)
 
 
-def fit_to_run(nlp: Language, warmup_ratio: float, evaluations: int) -> None:
+@registry.callbacks("spacy-cxg.forget_run.v1")
+def make_forget_run() -> Callable[[Language], Language]:
+    """Make a callback for [training.before_to_disk], so that the saved config suits any run."""
+    return _forget
+
+
+def _fit(nlp: Language, learn_rate: float | None, warmup_ratio: float, evaluations: int) -> None:
     """`spacy train` reads [training] again after initializing, and so finds the new values."""
     note_requirements(nlp)
-    steps = _count_steps(nlp, nlp.config.interpolate())
+    if learn_rate is not None:
+        _set_schedule(nlp, initial_rate=learn_rate)
+    config = nlp.config.interpolate()
+    steps = _count_steps(nlp, config)
     if steps is None:
         return
-    training = nlp.config["training"]
-    schedule = training["optimizer"].get("learn_rate")
-    if isinstance(schedule, dict) and "total_steps" in schedule:
-        schedule["total_steps"] = steps
-        if "warmup_steps" in schedule:
-            schedule["warmup_steps"] = round(warmup_ratio * steps)
-    if not training["eval_frequency"]:
-        # spaCy does not evaluate at the end, so the last multiple must fall just before it.
-        training["eval_frequency"] = max((steps - 1) // evaluations, 1)
+    _set_schedule(nlp, total_steps=steps, warmup_steps=round(warmup_ratio * steps))
+    # spaCy does not evaluate at the end, so the last multiple must fall just before it.
+    last = max(steps - 1, 1)
+    frequency = config["training"]["eval_frequency"] or max(last // evaluations, 1)
+    if frequency > last:
+        warnings.warn(
+            f"training.eval_frequency is {frequency}, but the run has {steps} steps, so the best "
+            f"model would be the untrained one. Using {last}.",
+            CxGWarning,
+            stacklevel=1,
+        )
+    _written_frequencies.setdefault(nlp, nlp.config["training"]["eval_frequency"])
+    nlp.config["training"]["eval_frequency"] = min(frequency, last)
+
+
+def _forget(nlp: Language) -> Language:
+    """`nlp.update` does not step a schedule, and would stay at a warm-up's first rate of 0."""
+    if nlp in _written_frequencies:
+        nlp.config["training"]["eval_frequency"] = _written_frequencies[nlp]
+        _set_schedule(nlp, warmup_steps=0)
+    return nlp
+
+
+def _set_schedule(nlp: Language, **values: float) -> None:
+    schedule = nlp.config["training"]["optimizer"].get("learn_rate")
+    if isinstance(schedule, dict):
+        schedule.update({key: value for key, value in values.items() if key in schedule})
 
 
 def _count_steps(nlp: Language, config: Any) -> int | None:

@@ -8,6 +8,8 @@ from thinc.api import Config
 from ..errors import SettingError
 from .runs import Scores
 
+_NOT_SHARES = ("mse", "speed")
+
 
 def weighed(config: Config, scores: Scores) -> list[str]:
     """Return the scores that the config gives a weight, heaviest first."""
@@ -26,7 +28,7 @@ def percentages(runs: Sequence[Scores], metric: str) -> list[float]:
         if not isinstance(found, int | float):
             known = [name for name, value in scores.items() if isinstance(value, int | float)]
             raise SettingError(f"the runs have no score {metric!r}. Use one of {', '.join(known)}.")
-        values.append(100 * found)
+        values.append(found if metric in _NOT_SHARES else 100 * found)
     return values
 
 

@@ -75,6 +75,9 @@ def _override(config: Config, change: str) -> None:
         block = block.get(section) if isinstance(block, dict) else None
     if not has_value or not sections or not isinstance(block, dict):
         raise SettingError(f"{change!r} is not section.key=value for a section of the config.")
+    # No schema checks these sections, so a misspelled key would change nothing.
+    if sections[0] in ("vars", "paths", "system") and key not in block:
+        raise SettingError(f"[{sections[0]}] has no {key!r}. It has {', '.join(block)}.")
     try:
         block[key] = srsly.json_loads(written)
     except ValueError:

@@ -225,3 +225,33 @@ def test_a_single_class_is_a_warning(read):
 def test_bad_options(options):
     with pytest.raises(SettingError, match="is not a"):
         ReadOptions(**options)
+
+
+@pytest.mark.parametrize(
+    "title", ["Review;Sentiment;", "Sentiment; review", "Review, sentiment", "Review;Class\nMay"]
+)
+def test_a_title_that_reads_like_a_header(read, title):
+    dataset = read(f"{title}\nid;text;label\n1;fine;good\n2;poor;bad\n")
+    assert (labelled(dataset), dataset.skipped) == ([("fine", "good"), ("poor", "bad")], [])
+
+
+def test_a_repeated_header_in_another_case_costs_no_record(read):
+    dataset = read('text,label\n"fine\nText,Label\nsoup",good\nText,LABEL\npoor,bad\n')
+    assert [label for _, label in labelled(dataset)] == ["good", "bad"]
+    assert skipped(dataset) == [(5, "repeated_header")]
+
+
+def test_an_unknown_header_above_numbered_columns(read):
+    with pytest.warns(CxGWarning, match="line 1: no other row has the label 'Urteil'"):
+        read("Satz;Urteil\na;gut\nb;gut\nc;mies\n", columns={"text": "1", "label": "2"})
+
+
+@pytest.mark.parametrize("term", ["term", "note"])
+@pytest.mark.parametrize("offsets", ["10,13", "11,14"])
+def test_offsets_after_a_line_end_in_a_cell(read, term, offsets):
+    content = f'text,{term},from,to,label\r\n"Well.\r\nThe tea is hot",tea,{offsets},pos\r\n'
+    assert aspects(read(content, task="aspects")) == ["Well.\nThe [tea] is hot positive"]
+
+
+def test_plus_and_minus_are_classes(read):
+    assert labelled(read("text,label\na,+\nb,-\n")) == [("a", "+"), ("b", "-")]

@@ -5,7 +5,7 @@ import pytest
 from hypothesis import HealthCheck, given, settings
 from hypothesis import strategies as st
 
-from spacy_cxg.errors import InputError, SettingError
+from spacy_cxg.errors import CxGWarning, InputError, SettingError
 from tests.datasets.views import aspects, skipped
 
 TWICE = "Good $T$ and bad tea\ntea\n1\nGood tea and bad $T$\ntea\nNegative\n"
@@ -85,3 +85,8 @@ def test_filling_stops_at_the_limit(read):
 def test_it_has_no_columns(read):
     with pytest.raises(SettingError, match="three-line format holds aspects"):
         read(TWICE, task="classes")
+
+
+def test_zero_and_one_alone_are_doubtful(read):
+    with pytest.warns(CxGWarning, match="line 4: 0 is read as neutral"):
+        read("the $T$\ntea\n1\nthe $T$\nsoup\n0\n" * 10)

@@ -6,7 +6,7 @@ import spacy
 from spacy.tokens import Doc, DocBin, Span
 from spacy.training import Example
 
-from spacy_cxg.errors import AnnotationError, ModelError
+from spacy_cxg.errors import AnnotationError, CxGWarning, ModelError
 from tests.models import aspect_example, fit, pipeline, with_aspects, wordpiece_model
 
 POLARITY = {"good": "positive", "bad": "negative"}
@@ -126,7 +126,8 @@ def test_scores_count_every_gold_aspect(trained):
     scores = trained.evaluate(examples)
     assert scores["aspect_acc"] == 0.75
     assert scores["aspect_macro_f"] == pytest.approx((2 / 3 + 0 + 1) / 3)
-    assert trained.evaluate(examples[1:])["aspect_acc"] is None
+    with pytest.warns(CxGWarning, match="no gold doc has a labelled span"):
+        assert trained.evaluate(examples[1:])["aspect_acc"] is None
 
 
 @pytest.mark.parametrize("source", ["ents", "ruler"])
@@ -165,6 +166,15 @@ def test_data_with_no_aspects_or_a_new_label(toy, bert, trained):
         trained.update(
             [aspect_example(trained, "tea", (0, 1, "mixed"))], annotates=["cxg_constructions"]
         )
+
+
+def test_a_finder_that_finds_nothing_or_is_missing(toy, bert):
+    nlp = make(toy, bert, {"aspects_from": "ents"})
+    nlp.initialize()
+    assert nlp.evaluate([aspect_example(nlp, "tea", (0, 1, "positive"))])["aspect_joint_f"] == 0
+    nlp.get_pipe("cxg_aspects").aspects_from = "sc"
+    with pytest.raises(AnnotationError, match="Correct aspects_from"):
+        nlp("tea")
 
 
 def test_a_newer_format_is_refused(trained, tmp_path):

@@ -7,6 +7,7 @@ from hypothesis import assume, given
 from hypothesis import strategies as st
 from spacy.training import Example
 
+from spacy_cxg.errors import SettingError
 from spacy_cxg.pipeline import metrics
 from spacy_cxg.pipeline.scorers import score_aspects, score_regression, score_textcat
 from tests.models import with_aspects
@@ -57,6 +58,11 @@ def test_textcat_scores():
     assert scores["cats_score_desc"] == "accuracy 75.00; Matthews 57.74; F (y)"
     unknown = with_cats(({"y": 0, "n": 0, "other": 1}, yes), (yes, yes))
     assert score_textcat(unknown, labels=["y", "n"])["cats_acc"] == 0.5
+
+
+def test_the_textcat_scorer_refuses_several_classes():
+    with pytest.raises(SettingError, match="textcat_multilabel_scorer"):
+        score_textcat(with_cats(({"a": 1, "b": 1}, {"a": 1, "b": 1})), labels=["a", "b"])
 
 
 def test_regression_scores():

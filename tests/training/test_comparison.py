@@ -4,6 +4,7 @@ from spacy.util import load_config
 from spacy_cxg.errors import SettingError
 from spacy_cxg.training.comparison import Comparison
 from spacy_cxg.training.intervals import critical_t, paired_interval
+from spacy_cxg.training.runs import digest
 from spacy_cxg.training.variants import PRESETS, make_variant
 
 
@@ -58,12 +59,24 @@ def test_the_baseline_of_a_config_that_leaves_the_hypergraph_to_its_defaults(cnn
         ("best", "there is no variant"),
         ("../x:a.b=1", "only letters"),
         ("x:nowhere.key=1", "is not section.key=value"),
+        ("x:vars.learning_rate=1", "has no 'learning_rate'"),
         ("one_more_layer", "which this config lacks"),
     ],
 )
 def test_bad_variants(cnn_config, written, message):
     with pytest.raises(SettingError, match=message):
         make_variant(cnn_config(), written)
+
+
+def test_a_runs_digest_follows_its_grammar_and_code(cnn_config, tmp_path):
+    grammar, code = tmp_path / "patterns.txt", tmp_path / "code.py"
+    config = cnn_config(**{"components.cxg_constructions.grammar": str(grammar)})
+    digests = set()
+    for patterns, source in [("a b", ""), ("a c", ""), ("a c", "x = 1"), ("a b", "")]:
+        grammar.write_text(patterns)
+        code.write_text(source)
+        digests.add(digest(config, code=code))
+    assert len(digests) == 3
 
 
 def test_compare_resumes_and_notices_changes(root, overrides, cli, tmp_path):

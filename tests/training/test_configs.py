@@ -7,9 +7,12 @@ import pytest
 import spacy
 from spacy.tokens import Span
 from spacy.training.initialize import init_nlp
+from spacy.util import load_config
 
 from spacy_cxg import pair
 from spacy_cxg.errors import AnnotationError, CxGWarning, SettingError
+from spacy_cxg.training.runs import train_best
+from tests.models import cats_example
 
 CASES = {
     "aspects": ("aspects", "aspect_acc", "aspect accuracy"),
@@ -44,7 +47,7 @@ def test_every_config_has_a_case(root):
 def test_from_training_to_a_package(name, root, overrides, cli, bert, tmp_path, monkeypatch):
     kind, metric, printed = CASES[name]
     settings = overrides(kind, **{"vars.learn_rate": 0.005, "training.max_epochs": 50})
-    settings["initialize.after_init.evaluations"] = 1
+    settings["initialize.before_init.evaluations"] = 1
     if name != "textcat_cnn":
         settings["vars.encoder"] = shutil.copytree(bert, tmp_path / "encoder")
     cli("train", root / f"configs/{name}.cfg", "--output", tmp_path, settings=settings)
@@ -84,6 +87,31 @@ def test_the_schedule_follows_the_run(cnn_config, changes, total, warmup, freque
     schedule = training["optimizer"]["learn_rate"]
     found = schedule["total_steps"], schedule["warmup_steps"], training["eval_frequency"]
     assert found == (total, warmup, frequency)
+
+
+def test_an_evaluation_always_follows_the_last_step(cnn_config):
+    with pytest.warns(CxGWarning, match="eval_frequency is 200, but the run has 4 steps"):
+        nlp = init_nlp(cnn_config(**{"training.eval_frequency": 200}))
+    assert nlp.config["training"]["eval_frequency"] == 3
+
+
+def test_a_saved_pipeline_trains_on_and_its_config_suits_another_run(cnn_config, tmp_path):
+    nlp = train_best(cnn_config(**{"training.max_epochs": 20, "vars.learn_rate": 0.003}), tmp_path)
+    optimizer, before = nlp.resume_training(), nlp("tea").cats
+    example = cats_example(nlp, "tea", "good", ["good", "bad"])
+    nlp.update([example], sgd=optimizer, annotates=["cxg_constructions"])
+    assert optimizer.learn_rate == 0.003 and nlp("tea").cats["good"] > before["good"]
+    changes = {"training.max_epochs": 2, "vars.learn_rate": 0.5}
+    again = init_nlp(load_config(tmp_path / "model-best/config.cfg", changes)).config["training"]
+    assert (again["eval_frequency"], again["optimizer"]["learn_rate"]["initial_rate"]) == (1, 0.5)
+
+
+def test_spacys_debug_commands(root, overrides, cli, tmp_path):
+    filled = tmp_path / "filled.cfg"
+    cli("init", "fill-config", root / "configs/textcat_cnn.cfg", filled)
+    assert "Config is valid" in cli("debug", "config", filled, settings=overrides("texts")).output
+    # Twelve docs are too few, which is the one error.
+    assert "1 error" in cli("debug", "data", filled, settings=overrides("texts"), status=1).output
 
 
 def test_a_grammar_of_another_language(cnn_config):

@@ -47,7 +47,7 @@ def test_the_test_labels_never_reach_training(root, overrides, cli, data, tmp_pa
         doc.cats = {label: 1 - value for label, value in doc.cats.items()}
     DocBin(docs=docs).to_disk(tmp_path / "test.spacy")
     settings = overrides("texts", **{"training.max_epochs": 30, "vars.learn_rate": 0.005})
-    settings["initialize.after_init.evaluations"] = 1
+    settings["initialize.before_init.evaluations"] = 1
     command = ["cxg", "crossvalidate", root / "configs/textcat_cnn.cfg", "-o", tmp_path]
     command += ["--test", tmp_path / "test.spacy", "--folds", 3, "--pseudo-rounds", 1]
     first = cli(*command, settings=settings)

@@ -88,6 +88,13 @@ def test_one_local_file_is_divided_in_three(prepare, tmp_path):
     assert list(map(len, texts)) == [35, 5, 10] and len(set().union(*texts)) == 50
 
 
+def test_another_tasks_folder_is_not_taken(prepare, tmp_path):
+    (tmp_path / "CoLA").mkdir()
+    (tmp_path / "CoLA/train.tsv").write_text(table(20))
+    with pytest.raises(SystemExit, match="has no glue/RTE/train"):
+        prepare("glue", "convert", "rte", "--local", tmp_path / "CoLA")
+
+
 @pytest.mark.parametrize(
     ("arguments", "message"),
     [
