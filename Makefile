@@ -28,5 +28,5 @@ clean:
 .venv/installed: EXTRAS := [test,lint]
 %/installed: $(BUILD_INPUTS)
 	$(PYTHON) -m venv $*
-	$*/bin/python -m pip install --quiet --constraint constraints.txt --editable '.$(EXTRAS)'
+	$*/bin/python -m pip install --quiet --no-compile --constraint constraints.txt --editable '.$(EXTRAS)'
 	touch $@
