@@ -19,6 +19,7 @@ from spacy_cxg import CxGError
 from spacy_cxg.cli.convert import convert as convert_file
 from spacy_cxg.output import atomic_write
 from spacy_cxg.training.folds import read_docs, split_folds
+from spacy_cxg.training.variants import override
 
 CONFIGS = Path(__file__).resolve().parent.parent / "configs"
 ASSETS = Path("assets")
@@ -106,6 +107,8 @@ def configure(dataset, corpus, chosen):
         config["initialize"]["components"] = {
             "textcat": {"positive_label": dataset["positive_label"]}
         }
+    for change in dataset.get("overrides", "").split():
+        override(config, change)
     with atomic_write(corpus / "config.cfg") as stream:
         stream.write(config.to_str(interpolate=False).encode())
     print(f"Wrote {corpus / 'config.cfg'}, from {file.name}")
@@ -115,7 +118,7 @@ def main():
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("step", choices=["convert", "configure"])
     parser.add_argument("dataset")
-    for option in ("--local", "--config", "--encoder", "--grammar"):
+    for option in ("--local", "--config", "--encoder", "--grammar", "--overrides"):
         parser.add_argument(option)
     parser.add_argument("--learn-rate", type=float)
     parser.add_argument("--epochs", type=int)

@@ -14,7 +14,7 @@ vars:
   grammar: ""
   learn_rate: 0
   epochs: 0
-  # More settings for every run, such as "--training.batcher.size 32".
+  # More settings for every run, such as "training.batcher.size=32 system.seed=1".
   overrides: ""
   gpu_id: -1
   seeds: 5
@@ -52,14 +52,14 @@ commands:
       - >-
         python ../prepare.py configure ${vars.dataset} --config='${vars.config}'
         --encoder='${vars.encoder}' --grammar='${vars.grammar}'
-        --learn-rate ${vars.learn_rate} --epochs ${vars.epochs}
+        --learn-rate ${vars.learn_rate} --epochs ${vars.epochs} --overrides='${vars.overrides}'
 
   - name: train
     help: Train, and keep the pipeline that does best on the dev set.
     script:
       - >-
         python -m spacy train corpus/${vars.dataset}/config.cfg --output training/${vars.dataset}
-        --gpu-id ${vars.gpu_id} ${vars.overrides}
+        --gpu-id ${vars.gpu_id}
     deps:
       - corpus/${vars.dataset}/config.cfg
       - corpus/${vars.dataset}/train.spacy
@@ -94,7 +94,7 @@ commands:
         python -m spacy cxg compare corpus/${vars.dataset}/config.cfg
         --test corpus/${vars.dataset}/test.spacy --output metrics/${vars.dataset}-compare
         --seeds ${vars.seeds} --variants '${vars.variants}' --metrics '${vars.metrics}'
-        --gpu-id ${vars.gpu_id} ${vars.overrides}
+        --gpu-id ${vars.gpu_id}
     deps:
       - corpus/${vars.dataset}/config.cfg
 
@@ -107,6 +107,6 @@ commands:
         --test corpus/${vars.dataset}/test.spacy
         --output metrics/${vars.dataset}-folds --folds ${vars.folds}
         --pseudo-rounds ${vars.pseudo_rounds} --metrics '${vars.metrics}'
-        --gpu-id ${vars.gpu_id} ${vars.overrides}
+        --gpu-id ${vars.gpu_id}
     deps:
       - corpus/${vars.dataset}/config.cfg

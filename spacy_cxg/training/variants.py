@@ -53,7 +53,7 @@ def make_variant(config: Config, written: str) -> tuple[str, Config]:
         for block in blocks:
             block.update(settings)
     for change in filter(None, changes.split(",")):
-        _override(variant, change)
+        override(variant, change)
     return name, variant
 
 
@@ -67,7 +67,8 @@ def _blocks(section: Mapping[str, Any], kind: str) -> Iterator[dict[str, Any]]:
             yield from _blocks(block, kind)
 
 
-def _override(config: Config, change: str) -> None:
+def override(config: Config, change: str) -> None:
+    """Apply one `section.key=value`."""
     path, has_value, written = change.partition("=")
     *sections, key = path.strip().split(".")
     block: Any = config

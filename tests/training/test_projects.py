@@ -116,12 +116,14 @@ def test_one_command_goes_from_a_local_folder_to_a_wheel(checkout, data, bert):
         shutil.copy(data / "aspects.jsonl", local / f"lap14_{split}.raw")
     project = checkout / "projects/aspects"
     settings = {"dataset": "lap14", "local": local, "encoder": bert, "grammar": data / "toy"}
-    settings |= {"learn_rate": 0.005, "epochs": 40}
+    settings |= {"learn_rate": 0.005, "epochs": 40, "overrides": "system.seed=3 nlp.batch_size=7"}
     flags = [str(part) for key, value in settings.items() for part in (f"--vars.{key}", value)]
     command = [sys.executable, "-m", "spacy", "project", "run", "all", project, *flags]
     result = subprocess.run(command, capture_output=True, text=True, timeout=900)
     assert result.returncode == 0, result.stdout + result.stderr
     assert json.loads((project / "metrics/lap14.json").read_text())["aspect_acc"] > 0.7
+    config = load_config(project / "training/lap14/model-best/config.cfg")
+    assert (config["system"]["seed"], config["nlp"]["batch_size"]) == (3, 7)
     (wheel,) = project.glob("packages/*/dist/en_cxg_lap14-0.1.0-*.whl")
     with zipfile.ZipFile(wheel) as archive:
         metadata = archive.read("en_cxg_lap14-0.1.0.dist-info/METADATA").decode()
