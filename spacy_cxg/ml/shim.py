@@ -7,7 +7,7 @@ from typing import Any
 import safetensors.torch
 import srsly
 import torch
-from thinc.api import ArgsKwargs, Optimizer, PyTorchShim, torch2xp, xp2torch
+from thinc.api import Optimizer, PyTorchShim, torch2xp, xp2torch
 from thinc.types import Floats2d
 from thinc.util import get_torch_default_device
 
@@ -69,9 +69,6 @@ class ModuleShim(PyTorchShim):
             return torch2xp(given[0].grad) if given else None  # type: ignore[arg-type, return-value]
 
         return torch2xp(output.detach()), extra, backprop  # type: ignore[return-value]
-
-    def __call__(self, inputs: ArgsKwargs, is_train: bool) -> Any:
-        return self.run(*inputs.args, is_train=is_train)
 
     def finish_update(self, optimizer: Optimizer) -> None:
         """Step the weights by the pipeline's optimizer settings.
