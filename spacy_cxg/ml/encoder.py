@@ -14,7 +14,7 @@ from torch import Tensor, nn
 
 from ..errors import ModelError, SettingError
 from .packing import encode
-from .shim import Backprop, ModuleShim
+from .shim import Backprop, ModuleShim, shim_of
 from .wordpieces import Framed, WordpieceTokenizer
 
 # Some encoders number their positions from two.
@@ -61,25 +61,19 @@ class _Unsaved:
 
 def tokenizer_of(layer: Model) -> WordpieceTokenizer:
     """Return the tokenizer of an encoder layer."""
-    return _shim(layer).module.tokenizer
+    return shim_of(layer).module.tokenizer
 
 
 def max_length_of(layer: Model) -> int:
     """Return the most wordpieces in one input, special tokens included."""
-    config = _shim(layer).module.transformer.config
+    config = shim_of(layer).module.transformer.config
     wanted = layer.attrs["settings"].max_length
     positions = getattr(config, "max_position_embeddings", None)
     return min(wanted, positions - _RESERVED_POSITIONS) if positions else wanted
 
 
-def _shim(layer: Model) -> ModuleShim:
-    shim = layer.shims[0]
-    assert isinstance(shim, ModuleShim)
-    return shim
-
-
 def _forward(layer: Model, inputs: list[Framed], is_train: bool) -> tuple[Floats2d, Backprop]:
-    vectors, _, backprop = _shim(layer).run(None, inputs, is_train=is_train)
+    vectors, _, backprop = shim_of(layer).run(None, inputs, is_train=is_train)
     return vectors, backprop
 
 
@@ -109,7 +103,7 @@ def _init(layer: Model, X: Any = None, Y: Any = None) -> None:
     described = json.loads(transformer.config.to_json_string(use_diff=False))
     described.pop("_name_or_path", None)
     cfg = {"config": json.dumps(described), "tokenizer": tokenizer.backend_tokenizer.to_str()}
-    _shim(layer).set_up(cfg, Encoder(transformer.train(), cfg["tokenizer"]))
+    shim_of(layer).set_up(cfg, Encoder(transformer.train(), cfg["tokenizer"]))
     layer.set_dim("nO", config.hidden_size)
 
 

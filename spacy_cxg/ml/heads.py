@@ -15,7 +15,7 @@ from .encoder import max_length_of, tokenizer_of
 from .graph import Edge, Graph, Offsets
 from .hypergraph import constructions
 from .readings import Reader, Reading
-from .shim import Backprop, ModuleShim
+from .shim import Backprop, ModuleShim, shim_of
 
 # Bounds the memory of prediction, however many docs and aspects a batch has.
 _PIECES_AT_ONCE = 8192
@@ -118,7 +118,7 @@ def _init(model: Model, X: Any = None, Y: Floats2d | None = None) -> None:
     encoder.initialize()
     width = encoder.get_dim("nO")
     # The output layer comes first, so that a seed gives it the same start with any hypergraph.
-    _shim(model).set_up({"width": width, "outputs": model.get_dim("nO")})
+    shim_of(model).set_up({"width": width, "outputs": model.get_dim("nO")})
     hypergraph.set_dim("nO", width)
     hypergraph.initialize(X=model.attrs["task"].docs(X or []))
 
@@ -171,7 +171,7 @@ def _run(model: Model, readings: list[Reading], is_train: bool) -> tuple[Floats2
 
     encoded, backprop_encoder = encoder([reading.framed for reading in readings], is_train)
     linked, backprop_hypergraph = hypergraph(Graph(encoded, edges, offsets), is_train)
-    logits, _, backprop_output = _shim(model).run(linked, pools, is_train=is_train)
+    logits, _, backprop_output = shim_of(model).run(linked, pools, is_train=is_train)
     return logits, lambda d_logits: backprop_encoder(backprop_hypergraph(backprop_output(d_logits)))
 
 
@@ -180,9 +180,3 @@ def _activate(model: Model, logits: Floats2d) -> Floats2d:
     if activation == "none":
         return logits
     return model.ops.softmax(logits) if activation == "softmax" else model.ops.sigmoid(logits)
-
-
-def _shim(model: Model) -> ModuleShim:
-    shim = model.shims[0]
-    assert isinstance(shim, ModuleShim)
-    return shim

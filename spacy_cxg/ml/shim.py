@@ -7,11 +7,11 @@ from typing import Any
 import safetensors.torch
 import srsly
 import torch
-from thinc.api import Optimizer, PyTorchShim, torch2xp, xp2torch
+from thinc.api import Model, Optimizer, PyTorchShim, torch2xp, xp2torch
 from thinc.types import Floats2d
 from thinc.util import get_torch_default_device
 
-from ..errors import ModelError
+from ..errors import ModelError, check_model_format
 
 FORMAT_VERSION = 1
 
@@ -108,11 +108,7 @@ class ModuleShim(PyTorchShim):
 
     def from_bytes(self, bytes_data: bytes) -> "ModuleShim":
         stored = srsly.msgpack_loads(bytes_data)
-        if stored["format_version"] > FORMAT_VERSION:
-            raise ModelError(
-                f"the model has format version {stored['format_version']}, from a newer "
-                f"spacy_cxg; this one reads up to version {FORMAT_VERSION}. Upgrade spacy_cxg."
-            )
+        check_model_format("the model", stored["format_version"], FORMAT_VERSION)
         if stored["cfg"]:
             self.set_up(stored["cfg"])
             try:
@@ -127,6 +123,13 @@ class ModuleShim(PyTorchShim):
 
     def __getstate__(self) -> dict[str, Any]:
         return {**vars(self), "_adam": None, "_adam_stands_for": None}
+
+
+def shim_of(layer: Model) -> ModuleShim:
+    """Return the shim that holds a layer's module."""
+    shim = layer.shims[0]
+    assert isinstance(shim, ModuleShim)
+    return shim
 
 
 def _is_adamw(optimizer: Optimizer) -> bool:

@@ -7,7 +7,7 @@ from spacy.pipeline import TrainablePipe
 from spacy.vocab import Vocab
 from thinc.api import Model
 
-from ..errors import ModelError
+from ..errors import check_model_format
 from ..files import StrPath
 from .scorers import ScoreFunction
 
@@ -32,9 +32,5 @@ class VersionedPipe(TrainablePipe):
         return self._checked()
 
     def _checked(self) -> Any:
-        if self.cfg["format_version"] > FORMAT_VERSION:
-            raise ModelError(
-                f"{self.name} has format version {self.cfg['format_version']}, from a newer "
-                f"spacy_cxg; this one reads up to version {FORMAT_VERSION}. Upgrade spacy_cxg."
-            )
+        check_model_format(self.name, self.cfg["format_version"], FORMAT_VERSION)
         return self

@@ -15,7 +15,16 @@ from thinc.api import Config
 from ..datasets.splitting import wording
 from ..errors import InputError, SettingError
 from ..pipeline.scorers import score_textcat
-from .runs import Scores, data_path, digest, read_record, train_best, with_settings, write_record
+from .runs import (
+    Scores,
+    data_files,
+    data_path,
+    digest,
+    read_record,
+    train_best,
+    with_settings,
+    write_record,
+)
 from .tables import markdown, percentages, spread
 
 Cats = dict[str, float]
@@ -50,7 +59,8 @@ def crossvalidate(
     if folds < 2 or pseudo_rounds < 0 or not 0 <= threshold <= 1:
         raise SettingError("give 2 or more folds, 0 or more rounds, and a threshold from 0 to 1.")
     train = data_path(config, "train")
-    digest(config, train, test)
+    for path in (train, test):
+        data_files(path)  # Raises if there is none.
     train_docs, test_docs = read_docs(train), read_docs(test)
     if not all(_label(doc.cats) for doc in [*train_docs, *test_docs]):
         raise InputError(f"each doc of {train} and {test} needs exactly one class in doc.cats.")

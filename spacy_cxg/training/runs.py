@@ -68,16 +68,21 @@ def data_path(config: Config, name: str) -> str:
     return str(path)
 
 
+def data_files(path: StrPath) -> list[Path]:
+    """Return a .spacy file, or those in a folder. spaCy's own reader only warns of none."""
+    path = Path(path)
+    found = sorted(path.rglob("*.spacy")) if path.is_dir() else [path]
+    if not found or not found[0].is_file() or found[0].suffix != ".spacy":
+        raise InputError(
+            f"{path}: no .spacy file is here. Make one with `python -m spacy cxg convert`."
+        )
+    return found
+
+
 def digest(config: Config, *data: StrPath | None, code: Path | None = None) -> str:
     """Identify a run by its settings, and by the contents of every local file that it reads."""
     files = [code] if code else []
-    for path in map(Path, filter(None, data)):
-        found = sorted(path.rglob("*.spacy")) if path.is_dir() else [path]
-        if not found or not found[0].is_file() or found[0].suffix != ".spacy":
-            raise InputError(
-                f"{path}: no .spacy file is here. Make one with `python -m spacy cxg convert`."
-            )
-        files += found
+    files += (file for path in data if path for file in data_files(path))
     for keys, value in walk_dict(config.interpolate()["components"]):
         if keys[-1] in _MAY_NAME_FILES and value and isinstance(value, str):
             files += filter(Path.is_file, [Path(value), *sorted(Path(value).rglob("*"))])
