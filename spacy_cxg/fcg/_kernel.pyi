@@ -1,0 +1,114 @@
+from enum import IntEnum
+from typing import Any
+
+MAX_NESTING: int
+MAX_TERMS: int
+MAX_MATCHES: int
+
+class LimitReached(Exception): ...
+class Partial(dict[str, Any]): ...
+
+class Var:
+    label: str
+    slot: int
+    def __init__(self, label: str, slot: int = -1, serial: int = 0) -> None: ...
+
+class Name:
+    label: str
+    number: int
+    def __init__(self, label: str, number: int = -1) -> None: ...
+
+class Unifier:
+    deadline: float
+    refused_cycle: bool
+    def __init__(self, slots: int = 0, links: dict[str, Any] | None = None) -> None: ...
+    def unified(self, first: Any, second: Any) -> tuple[Any, Any] | None: ...
+
+class Unit:
+    name: Any
+    features: dict[str, Any]
+    cover: int
+
+class Structure:
+    root: Unit
+    units: tuple[Unit, ...]
+    shape: int
+    def __init__(self, root: dict[str, Any]) -> None: ...
+    def gather(self, feature: str) -> list[Any]: ...
+
+class Speller:
+    def spell(self, term: Any) -> Any: ...
+
+def equivalent(first: Structure, second: Structure) -> bool: ...
+
+class Kind(IntEnum):
+    SEEK = 0
+    ENTER = 1
+    VALUE = 2
+    MEMBER = 3
+    TEXT = 4
+    PRECEDES = 5
+    ABSENT = 6
+    UNLIKE = 7
+    OPEN = 8
+    MOVE = 9
+    NEST = 10
+    PUT = 11
+    ADD = 12
+
+class Step:
+    kind: Kind
+    unit: int
+    source: int
+    target: int
+    feature: str
+    term: Any
+    detail: Any
+    hashed: bool
+    rivals: tuple[int, ...]
+    def __init__(
+        self,
+        kind: Kind,
+        unit: int = -1,
+        source: int = 0,
+        target: int = 0,
+        feature: str | None = None,
+        term: Any = None,
+        detail: Any = None,
+        hashed: bool = False,
+    ) -> None: ...
+
+class Program:
+    name: str
+    match: tuple[Step, ...]
+    merge: tuple[Step, ...]
+    size: int
+    index: int
+    def __init__(
+        self,
+        name: str,
+        match: tuple[Step, ...],
+        merge: tuple[Step, ...],
+        slots: int,
+        units: int,
+        registers: int,
+    ) -> None: ...
+    def numbered(self, index: int) -> Program: ...
+
+class Match:
+    program: Program
+    consumed: int
+    cover: int
+    @property
+    def units(self) -> list[Unit]: ...
+
+class Applier(Unifier):
+    matches_tried: int
+    def __init__(self, size: int, links: dict[str, Any], covers: dict[int, int]) -> None: ...
+    @property
+    def applying(self) -> str | None: ...
+    def matches(self, structure: Structure, program: Program) -> list[Match]: ...
+    def next_matches(
+        self, structure: Structure, programs: list[Program], start: int
+    ) -> tuple[list[Match], int]: ...
+    def merge(self, structure: Structure, match: Match) -> list[Structure]: ...

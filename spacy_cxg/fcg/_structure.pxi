@@ -1,0 +1,123 @@
+# Transient structures. They never change, and a child shares its parent's untouched units.
+
+cdef str ROOT = intern("root")
+
+
+cdef inline uint64_t mix(uint64_t value) noexcept:
+    value = (value ^ (value >> 31)) * <uint64_t>0x9E3779B97F4A7C15ULL
+    return value ^ (value >> 29)
+
+
+cdef uint64_t shape_of(term, uint64_t* variables) except? 0:
+    """Hash a term so that renaming, and the order within sets, make no difference."""
+    cdef uint64_t shape = 0
+    if type(term) is Var:
+        variables[0] |= bit_of(<Var>term)
+        return 1
+    if type(term) is Name:
+        return mix(<uint64_t>((<Name>term).number + 3))
+    if type(term) is tuple:
+        for part in <tuple>term:
+            shape = mix(shape + 5 + shape_of(part, variables))
+        return shape
+    if type(term) is list:
+        for part in <list>term:
+            shape += mix(7 + shape_of(part, variables))
+        return shape
+    if type(term) is dict:
+        for name, part in (<dict>term).items():
+            shape += mix(<uint64_t>hash(name) + shape_of(part, variables))
+        return shape
+    return <uint64_t>hash(term)
+
+
+@cython.final
+@cython.no_gc
+cdef class Unit:
+    """A name and its features. `cover` has a bit for each item of the input that lies under it."""
+
+    cdef readonly object name
+    cdef readonly dict features
+    cdef readonly object cover
+    cdef uint64_t shape
+    cdef uint64_t variables
+
+
+cdef Unit new_unit(name, dict features, cover):
+    cdef Unit unit = Unit.__new__(Unit)
+    unit.name = name
+    unit.features = features
+    unit.cover = cover
+    unit.shape = mix(shape_of(name, &unit.variables)) + shape_of(features, &unit.variables)
+    return unit
+
+
+@cython.final
+@cython.no_gc
+cdef class Structure:
+    """The root, which holds the input that is left, and the other units in order of creation."""
+
+    cdef readonly Unit root
+    cdef readonly tuple units
+    cdef readonly uint64_t shape
+
+    def __init__(self, dict root):
+        self.root = new_unit(ROOT, root, 0)
+        self.units = EMPTY
+        self.shape = mix(self.root.shape)
+
+    def gather(self, str feature):
+        """Return the elements of a set feature in all the units."""
+        cdef list elements = []
+        cdef Unit unit
+        for unit in (self.root,) + self.units:
+            value = unit.features.get(feature)
+            if is_list(value):
+                elements.extend(value)
+        return elements
+
+
+cdef Structure new_structure(Unit root, tuple units):
+    cdef Structure structure = Structure.__new__(Structure)
+    structure.root = root
+    structure.units = units
+    structure.shape = mix(root.shape)
+    for unit in units:
+        structure.shape += mix((<Unit>unit).shape)
+    return structure
+
+
+cdef Py_ssize_t find_unit(tuple units, name) noexcept:
+    cdef Py_ssize_t i
+    for i in range(len(units) - 1, -1, -1):
+        if (<Unit>units[i]).name is name:
+            return i
+    return -1
+
+
+@cython.final
+cdef class Speller:
+    """Turns terms into plain data. Variables and new names are numbered as they first appear."""
+
+    cdef dict spellings
+    cdef dict counts
+
+    def __init__(self):
+        self.spellings = {}
+        self.counts = {}
+
+    cpdef object spell(self, term):
+        if type(term) is Name and (<Name>term).number >= 0:
+            return (<Name>term).label
+        if type(term) is Var or type(term) is Name:
+            spelling = self.spellings.get(term)
+            if spelling is None:
+                label = (<Var>term).label if type(term) is Var else (<Name>term).label
+                self.counts[label] = count = self.counts.get(label, 0) + 1
+                self.spellings[term] = spelling = f"{label}-{count}"
+            return spelling
+        if is_list(term):
+            return tuple([self.spell(part) for part in term])
+        if type(term) is dict:
+            return {name: self.spell(part) for name, part in (<dict>term).items()}
+        return term

@@ -1,0 +1,321 @@
+"""A Fluid Construction Grammar: its constructions, and what it does with them."""
+
+import hashlib
+import json
+import os
+import warnings
+from collections.abc import Iterator, Mapping
+from dataclasses import replace
+from pathlib import Path
+from typing import Any
+
+from ..errors import CxGWarning, GrammarError, SettingError
+from ..files import StrPath, display_name
+from ..output import atomic_write
+from . import outcomes
+from ._kernel import Program, Structure
+from .authoring import read_construction, read_written
+from .categories import CategorialNetwork
+from .compiling import compile_construction
+from .construction import Construction
+from .documents import parse_json, parse_yaml, read_text
+from .features import BUILT_IN_TYPES
+from .heuristic import Heuristic
+from .inventory import COMPREHENSION, PRODUCTION, Inventory
+from .meanings import constants_as_variables, same_meaning
+from .ofef import Parts, read_ofef, write_ofef
+from .rendering import join_pieces, ordered_pieces
+from .results import Result
+from .search import Search
+from .settings import Settings
+from .tasks import Task, comprehension_task, production_task
+from .terms import TermError, shown
+
+_WITHOUT_SETS = {"use_sets": False, "sequential_sets": ()}
+STRATEGIES: dict[str, dict[str, Any]] = {
+    "depth_first": {"search": "depth_first", **_WITHOUT_SETS},
+    "breadth_first": {"search": "breadth_first", **_WITHOUT_SETS},
+    "best_first": {"search": "best_first", **_WITHOUT_SETS},
+    "sets": {"search": "depth_first", "use_sets": True},
+}
+# A construction is compiled under these, so one search cannot change them.
+_FIXED_SETTINGS = ("form", "footprints", "hashed", "category_links")
+_IN_MEMORY = "the grammar"
+
+
+class Grammar:
+    """Constructions that comprehend and produce. `Grammar(**settings)` makes an empty one."""
+
+    def __init__(self, **settings: Any) -> None:
+        self._set_parts(read_written({"settings": settings, "constructions": {}}, _IN_MEMORY))
+
+    @classmethod
+    def from_ofef(cls, source: StrPath | Mapping[str, Any]) -> "Grammar":
+        """Read the Open FCG Exchange Format, from a JSON file or from its data."""
+        if not isinstance(source, str | os.PathLike):
+            return cls._of(read_ofef(source, _IN_MEMORY), _IN_MEMORY)
+        name = display_name(source)
+        return cls._of(read_ofef(parse_json(read_text(source), name), name), name)
+
+    @classmethod
+    def from_dict(cls, data: Mapping[str, Any]) -> "Grammar":
+        """Read a grammar that is written unit by unit, as in a YAML file."""
+        return cls._of(read_written(data, _IN_MEMORY), _IN_MEMORY)
+
+    @classmethod
+    def from_disk(cls, path: StrPath) -> "Grammar":
+        """Read a YAML or JSON file in either format."""
+        name, text = display_name(path), read_text(path)
+        suffixes = [suffix.lower() for suffix in Path(path).suffixes]
+        is_json = ".json" in suffixes or (
+            text.lstrip().startswith("{") and not {".yml", ".yaml"} & set(suffixes)
+        )
+        data = parse_json(text, name) if is_json else parse_yaml(text, name)
+        is_written = isinstance(data, dict) and "constructions" in map(str.lower, data)
+        is_ofef = not is_written and (is_json or (isinstance(data, dict) and "cxns" in data))
+        return cls._of((read_ofef if is_ofef else read_written)(data, name), name)
+
+    @classmethod
+    def _of(cls, parts: Parts, source: str) -> "Grammar":
+        grammar = cls.__new__(cls)
+        grammar._set_parts(parts, source)
+        return grammar
+
+    def _set_parts(self, parts: Parts, source: str = _IN_MEMORY) -> None:
+        parts.feature_types = {**BUILT_IN_TYPES, **parts.feature_types}
+        compiled: dict[str, tuple[Construction, tuple[Program, Program]]] = {}
+        for construction in parts.constructions:
+            try:
+                if construction.name.lower() in compiled:
+                    raise GrammarError(f"two constructions are named {construction.name!r}.")
+                programs = compile_construction(construction, parts.feature_types, parts.settings)
+            except GrammarError as error:
+                line = parts.lines.get(construction.name)
+                raise GrammarError(f"{source}{f', line {line}' if line else ''}: {error}") from None
+            compiled[construction.name.lower()] = (construction, programs)
+        self._parts, self._compiled = parts, compiled
+        self._changed()
+
+    def _changed(self) -> None:
+        self._inventories: dict[str, Inventory] = {}
+        self._variants: dict[Any, Settings] = {}
+        self._fingerprint: str | None = None
+
+    def to_ofef(self, path: StrPath | None = None) -> dict[str, Any]:
+        """Return the grammar in the Open FCG Exchange Format, and write it if a path is given."""
+        data = write_ofef(replace(self._parts, constructions=list(self)))
+        if path is not None:
+            with atomic_write(path) as stream:
+                stream.write(json.dumps(data, indent=1).encode() + b"\n")
+        return data
+
+    def copy(self) -> "Grammar":
+        """Return a grammar that can be changed without changing this one."""
+        grammar = type(self).__new__(type(self))
+        grammar._parts = replace(self._parts, meta=dict(self.meta))
+        grammar._compiled = dict(self._compiled)
+        grammar._changed()
+        return grammar
+
+    def __reduce__(self) -> tuple[Any, ...]:
+        return _restore, (self.to_ofef(),)
+
+    def __len__(self) -> int:
+        return len(self._compiled)
+
+    def __iter__(self) -> Iterator[Construction]:
+        return (construction for construction, _ in self._compiled.values())
+
+    def __contains__(self, name: object) -> bool:
+        return isinstance(name, str) and name.lower() in self._compiled
+
+    def __getitem__(self, name: str) -> Construction:
+        if name not in self:
+            raise GrammarError(f"the grammar has no construction named {shown(name)}.")
+        return self._compiled[name.lower()][0]
+
+    def __repr__(self) -> str:
+        return f"<fcg.Grammar {self.meta.get('name', '')} with {len(self):,} constructions>"
+
+    @property
+    def constructions(self) -> list[Construction]:
+        return list(self)
+
+    @property
+    def meta(self) -> dict[str, Any]:
+        """Its name, and whatever else its author noted."""
+        return self._parts.meta
+
+    @property
+    def network(self) -> CategorialNetwork:
+        return self._parts.network
+
+    @property
+    def settings(self) -> Settings:
+        return self._parts.settings
+
+    @property
+    def fingerprint(self) -> str:
+        """Changes with the constructions, their features' types and the categorial network."""
+        if self._fingerprint is None:
+            poles = [(c.name, c.conditional_pole, c.contributing_pole, c.feature_types) for c in self]
+            parts = (sorted(poles), self._parts.feature_types, self.network.links)
+            text = json.dumps(parts, sort_keys=True)
+            self._fingerprint = hashlib.sha256(text.encode()).hexdigest()[:16]
+        return self._fingerprint
+
+    def configure(self, **settings: Any) -> None:
+        """Change settings for good."""
+        changed = self.settings.changed(settings)
+        self._set_parts(replace(self._parts, constructions=list(self), lines={}, settings=changed))
+
+    def add(self, construction: Construction | str, units: Mapping[str, Any] | None = None) -> None:
+        """Add a construction, or replace the one of its name: `add(name, units)` as in YAML."""
+        parts = self._parts
+        if not isinstance(construction, Construction):
+            written = (construction, units, parts.settings, parts.feature_types, parts.hierarchy)
+            construction = read_construction(*written)
+        programs = compile_construction(construction, parts.feature_types, parts.settings)
+        self._compiled[construction.name.lower()] = (construction, programs)
+        self._changed()
+
+    def remove(self, name: str) -> None:
+        del self._compiled[self[name].name.lower()]
+        self._changed()
+
+    def set_score(self, name: str, score: float) -> None:
+        self.add(replace(self[name], attributes={**self[name].attributes, "score": score}))
+
+    def add_category(self, category: str) -> None:
+        self._extend_network([category], [])
+
+    def add_link(self, category: str, other: str, weight: float = 1.0) -> None:
+        """Let two categories unify."""
+        self._extend_network([], [(category, other, float(weight))])
+
+    def _extend_network(self, categories: list[str], links: list[tuple[str, str, float]]) -> None:
+        try:
+            self._parts.network = self.network.extended(categories, links)
+        except TermError as error:
+            raise GrammarError(f"a category: {error}.") from None
+        self._changed()
+
+    def inventory(self, direction: str) -> Inventory:
+        """Return the compiled constructions for "comprehension" or "production"."""
+        if direction not in self._inventories:
+            side = (PRODUCTION, COMPREHENSION).index(direction)
+            compiled = [(c, programs[side]) for c, programs in self._compiled.values()]
+            links = self.network.unifiable(self.settings.category_links)
+            self._inventories[direction] = Inventory(direction, compiled, self.settings, links)
+        return self._inventories[direction]
+
+    def comprehend(
+        self,
+        utterance: str,
+        strategy: str | None = None,
+        heuristic: Heuristic | None = None,
+        **settings: Any,
+    ) -> Result:
+        """Return the first meaning that the search finds, or a result that says why there is none.
+
+        strategy: depth_first, sets, best_first or breadth_first; by default the grammar's own.
+        heuristic: What guides the search, which is then best-first.
+        settings: Changes for this search, such as `max_nodes` or `beam`.
+        """
+        return _first(self.search(COMPREHENSION, utterance, strategy, heuristic, **settings))
+
+    def formulate(
+        self,
+        meaning: Any,
+        strategy: str | None = None,
+        heuristic: Heuristic | None = None,
+        **settings: Any,
+    ) -> Result:
+        """Return the first utterance for a list of predicates. See `comprehend`."""
+        return _first(self.search(PRODUCTION, meaning, strategy, heuristic, **settings))
+
+    def comprehend_all(
+        self,
+        utterance: str,
+        strategy: str | None = None,
+        heuristic: Heuristic | None = None,
+        **settings: Any,
+    ) -> list[Result]:
+        """Return every solution. A warning says if a limit cut the search short."""
+        return _all(self.search(COMPREHENSION, utterance, strategy, heuristic, **settings))
+
+    def formulate_all(
+        self,
+        meaning: Any,
+        strategy: str | None = None,
+        heuristic: Heuristic | None = None,
+        **settings: Any,
+    ) -> list[Result]:
+        """Return every solution. A warning says if a limit cut the search short."""
+        return _all(self.search(PRODUCTION, meaning, strategy, heuristic, **settings))
+
+    def search(
+        self,
+        direction: str,
+        given: Any,
+        strategy: str | None = None,
+        heuristic: Heuristic | None = None,
+        **changes: Any,
+    ) -> Search:
+        """Prepare a search, for callers that want its nodes."""
+        if heuristic is not None and not isinstance(heuristic, Heuristic):
+            raise SettingError(f"a heuristic must be an fcg.Heuristic, not {shown(heuristic)}.")
+        settings = self.settings_for(strategy or (heuristic and "best_first"), changes)
+        task: Task = (
+            comprehension_task(given, settings)
+            if direction == COMPREHENSION
+            else production_task(given)
+        )
+
+        def parses_back(structure: Structure) -> bool:
+            text = join_pieces(ordered_pieces(structure) or [], settings)
+            parsed = self.comprehend(text).meaning
+            return same_meaning(parsed, constants_as_variables(task.meaning, parsed))
+
+        inventory, hierarchy = self.inventory(direction), self._parts.hierarchy
+        return Search(task, inventory, settings, hierarchy, heuristic, parses_back)
+
+    def settings_for(self, strategy: str | None, changes: Mapping[str, Any]) -> Settings:
+        """Return the settings of one search, or raise if they are not valid."""
+        key = repr((strategy, changes))
+        if key not in self._variants:
+            if strategy is not None and strategy not in list(STRATEGIES):
+                raise SettingError(
+                    f"there is no strategy {shown(strategy)}. Use {', '.join(STRATEGIES)}, or pass "
+                    "a learned one as heuristic=fcg.load_heuristic(name, grammar)."
+                )
+            if fixed := [name for name in changes if name in _FIXED_SETTINGS]:
+                raise SettingError(f"{fixed[0]} holds for the whole grammar. Use `configure`.")
+            settings = self.settings.changed({**STRATEGIES.get(strategy or "", {}), **changes})
+            self._variants = {**dict(list(self._variants.items())[-15:]), key: settings}
+            return settings
+        return self._variants[key]
+
+
+def _restore(data: dict[str, Any]) -> Grammar:
+    with warnings.catch_warnings():  # Unsupported settings were reported when it was first read.
+        warnings.simplefilter("ignore", CxGWarning)
+        return Grammar.from_ofef(data)
+
+
+def _first(search: Search) -> Result:
+    node = next(search.solutions(), None)
+    result = outcomes.failure(search) if node is None else outcomes.solution(search, node)
+    result.tree = outcomes.tree_of(search)
+    return result
+
+
+def _all(search: Search) -> list[Result]:
+    results = [outcomes.solution(search, node) for node in search.solutions()]
+    tree = outcomes.tree_of(search)
+    for result in results:
+        result.tree = tree
+    if search.limit:
+        message = f"there may be more solutions than these {len(results):,}: {search.limit[1]}."
+        warnings.warn(message, CxGWarning, stacklevel=3)
+    return results

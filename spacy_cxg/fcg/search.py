@@ -1,0 +1,268 @@
+"""The search for a sequence of constructions.
+
+Expansion is lazy: a node matches its next construction, and merges its next match, only when the
+search comes back to it.
+"""
+
+import heapq
+import math
+from collections.abc import Callable, Iterator, Sequence
+from itertools import count
+from time import monotonic
+from typing import Any
+
+from ..errors import SettingError
+from ._kernel import Applier, LimitReached, Match, Program, Structure, equivalent
+from .goals import failed_goal
+from .heuristic import Heuristic, StaticHeuristic
+from .inventory import COMPREHENSION, Inventory
+from .settings import Settings
+from .tasks import Task
+from .terms import Term
+
+
+class Node:
+    """A transient structure in the search tree. One that clashed keeps its parent's."""
+
+    __slots__ = (
+        "consumed",
+        "depth",
+        "fault",
+        "history",
+        "index",
+        "match",
+        "parent",
+        "stage",
+        "state",
+        "status",
+        "structure",
+        "value",
+    )
+    structure: Structure
+    parent: "Node | None"
+    match: Match | None
+    index: int
+    depth: int
+    value: float
+    stage: int
+    history: int
+    consumed: int
+    status: str
+    fault: str | None
+    state: Any
+
+
+# What expanding a node yields: a child, or a bound on the gain of all further children.
+Expansion = Iterator[Node | float]
+
+
+class Search:
+    """One search. Iterate over `solutions()`; the attributes then tell what happened."""
+
+    def __init__(
+        self,
+        task: Task,
+        inventory: Inventory,
+        settings: Settings,
+        hierarchy: Sequence[str],
+        heuristic: Heuristic | None,
+        parses_back: Callable[[Structure], bool],
+    ) -> None:
+        self.task = task
+        self.settings = settings
+        self.nodes: list[Node] = []
+        self.limit: tuple[str, str] | None = None
+        self.never_taken: list[Term] = []
+        self.applier = Applier(inventory.size, inventory.links, task.covers())
+        self.applier.deadline = monotonic() + settings.max_seconds
+        self._inventory = inventory
+        self._hierarchy = hierarchy
+        self._parses_back = parses_back
+        if heuristic is None and settings.search == "best_first":
+            heuristic = StaticHeuristic(settings.heuristics)
+        elif heuristic is None and settings.search == "breadth_first":
+            heuristic = StaticHeuristic(["depth"], weight=-1.0)
+        self._heuristic = heuristic
+        is_comprehension = task.direction == COMPREHENSION
+        self._goals = settings.comprehension_goals if is_comprehension else settings.production_goals
+        self._seen: dict[tuple[int, int], list[Structure]] = {}
+        self._has_checked_input = False
+        self._add_node(None, None, task.structure(), 0.0, 0)
+        self._stages = inventory.stages(self.nodes[0].structure, settings)
+        # Other goals are tested only once the input is gone, which is cheap to tell from its bits.
+        self._whole_input = 0
+        if "input_consumed" in self._goals and not task.in_characters:
+            self._whole_input = (1 << len(task.items)) - 1
+
+    def solutions(self) -> Iterator[Node]:
+        if self.task.refusal:
+            self.limit = ("input", self.task.refusal)
+        if not self.task.items:
+            return
+        try:
+            for node in self._depth_first() if self._heuristic is None else self._best_first():
+                node.status = "solution"
+                yield node
+        except LimitReached as error:
+            name, detail = error.args
+            if name == "time":
+                detail = f"the limit of {self.settings.max_seconds:g} seconds was reached"
+            elif name != "nodes":
+                detail = f"{self.applier.applying} reached a limit: {detail}"
+            self.limit = (name, detail)
+
+    def _depth_first(self) -> Iterator[Node]:
+        stack = [(self.nodes[0], self._expand(self.nodes[0]))]
+        while stack and not self.never_taken:
+            node, expansion = stack[-1]
+            child = next(expansion, None)
+            if not isinstance(child, Node):
+                stack.pop()
+            elif child is node:
+                yield node
+            else:
+                stack.append((child, self._expand(child)))
+
+    def _best_first(self) -> Iterator[Node]:
+        assert self._heuristic is not None
+        root, beam, ticket = self.nodes[0], self.settings.beam, count(0, -1)
+        root.state = self._heuristic.start(self.task, self._inventory)
+        queue = [(0.0, next(ticket), root, self._expand(root))]
+        while queue and not self.never_taken:
+            priority, _, node, expansion = queue[0]
+            step = next(expansion, None)
+            if step is None:
+                heapq.heappop(queue)
+            elif not isinstance(step, Node):
+                heapq.heapreplace(queue, (-node.value - step, next(ticket), node, expansion))
+            elif step is node:
+                yield node
+            else:
+                # A new node is looked at once, to learn what its best move is worth.
+                heapq.heappush(queue, (-math.inf, next(ticket), step, self._expand(step)))
+                continue
+            if beam is not None and len(queue) > beam:
+                queue = heapq.nsmallest(beam, queue)
+                self.limit = self.limit or ("beam", f"the beam of {beam:,} cut branches off")
+
+    def _expand(self, node: Node) -> Expansion:
+        """Yield the node's children, and the node itself if it is a solution."""
+        must_be_leaf = "nothing_applies" in self._goals
+        if not must_be_leaf and self._passes(node):
+            yield node
+        if node.parent is not None and self._heuristic is not None:
+            assert node.match is not None
+            node.state = self._heuristic.advance(node.parent.state, node.match)
+        # A node that may be a solution is not kept waiting behind better-valued ones.
+        is_urgent = must_be_leaf and node.consumed == self._whole_input and bool(node.consumed)
+        for stage in range(node.stage, len(self._stages)):
+            programs, sequential = self._stages[stage].programs, self._stages[stage].sequential
+            if self._inventory.hash_keys:
+                programs = self._inventory.with_keys_in(node.structure, programs)
+            supply = self._in_order if self._heuristic is None else self._by_gain
+            for gain, match in supply(node, programs):
+                if match is None:
+                    if not is_urgent or node.status == "expanded":
+                        yield gain
+                    continue
+                structures = self.applier.merge(node.structure, match)
+                if not structures:
+                    self._add_node(node, match, node.structure, gain, stage).status = "clash"
+                for structure in structures:
+                    node.status = "expanded"
+                    child = self._add_node(node, match, structure, gain, stage)
+                    if self._is_worth_expanding(child):
+                        yield child
+                    if match.program.index in sequential:
+                        return
+            if node.status == "expanded":
+                return
+        if must_be_leaf and self._passes(node):
+            yield node
+        elif node.status != "solution":
+            node.status = "dead end"
+            self._give_up_if_hopeless()
+
+    def _in_order(self, node: Node, programs: list[Program]) -> Iterator[tuple[float, Match | None]]:
+        place = 0
+        while place < len(programs):
+            matches, place = self.applier.next_matches(node.structure, programs, place)
+            place += 1
+            for match in matches:
+                yield 0.0, match
+
+    def _by_gain(self, node: Node, programs: list[Program]) -> Iterator[tuple[float, Match | None]]:
+        """Yield each match, best first, and before any work what the next one can be worth."""
+        heuristic = self._heuristic
+        assert heuristic is not None
+        gains = heuristic.score_constructions(node.state, node.structure, programs)
+        if len(gains) != len(programs):
+            raise SettingError(f"{type(heuristic).__name__} must score each construction once.")
+        waiting = sorted(range(len(programs)), key=gains.__getitem__, reverse=True)
+        found: list[tuple[float, int, Match]] = []
+        ticket = count()
+        for place in waiting:
+            gain = gains[place]
+            while found and -found[0][0] >= gain:
+                yield -found[0][0], None
+                loss, _, match = heapq.heappop(found)
+                yield -loss, match
+            yield gain, None
+            if matches := self.applier.matches(node.structure, programs[place]):
+                scores = heuristic.score_matches(node.state, matches, gain)
+                for score, match in zip(scores, matches, strict=True):
+                    heapq.heappush(found, (-score, next(ticket), match))
+        for loss, _, match in sorted(found):
+            yield -loss, None
+            yield -loss, match
+
+    def _add_node(
+        self, parent: Node | None, match: Match | None, structure: Structure, gain: float, stage: int
+    ) -> Node:
+        node = Node()
+        node.index = len(self.nodes)
+        if node.index >= self.settings.max_nodes:
+            raise LimitReached("nodes", f"the limit of {node.index:,} nodes was reached")
+        if monotonic() > self.applier.deadline and parent is not None:
+            raise LimitReached("time", "")
+        node.structure, node.parent, node.match, node.stage = structure, parent, match, stage
+        node.status, node.fault, node.state = "open", None, None
+        if parent is None or match is None:
+            node.depth, node.value, node.history, node.consumed = 0, 0.0, 0, 0
+        else:
+            node.depth, node.value = parent.depth + 1, parent.value + gain
+            node.history = parent.history + hash(match.program.name)
+            node.consumed = parent.consumed | match.consumed
+        self.nodes.append(node)
+        return node
+
+    def _is_worth_expanding(self, node: Node) -> bool:
+        assert node.parent is not None and node.match is not None
+        if node.depth > self.settings.max_depth:
+            node.status = "too deep"
+            self.limit = (
+                "depth",
+                f"the limit of {self.settings.max_depth:,} constructions in a row was reached, "
+                f"and {node.match.program.name} still applies",
+            )
+            return False
+        if self.settings.detect_duplicates:
+            alike = self._seen.setdefault((node.structure.shape, node.history), [])
+            if alike and any(equivalent(node.structure, other) for other in alike):
+                node.status, node.structure = "duplicate", node.parent.structure
+                return False
+            alike.append(node.structure)
+        return True
+
+    def _passes(self, node: Node) -> bool:
+        node.fault = failed_goal(node.structure, self.task.direction, self._goals, self._hierarchy)
+        if not node.fault and "round_trip" in self._goals and not self._parses_back(node.structure):
+            node.fault = "round_trip"
+        return node.fault is None
+
+    def _give_up_if_hopeless(self) -> None:
+        """Input that no construction takes would fail under every order of the others."""
+        if not self._has_checked_input and "input_consumed" in self._goals:
+            self._has_checked_input = True
+            programs = [program for stage in self._stages for program in stage.programs]
+            self.never_taken = self._inventory.never_taken(self.task.items, programs)
