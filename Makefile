@@ -1,6 +1,6 @@
 PYTHON ?= python3
 BUILD_INPUTS := constraints.txt setup.cfg setup.py pyproject.toml \
-	$(shell find spacy_cxg -name '*.pyx' -o -name '*.pxd')
+	$(shell find spacy_cxg -name '*.pyx' -o -name '*.pxd' -o -name '*.pxi')
 
 .PHONY: demo test lint check-install clean
 # Both environments compile into the checkout.

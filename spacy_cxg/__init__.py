@@ -5,12 +5,13 @@ from .datasets.pairs import pair
 from .errors import CxGError
 from .grammar import Construction, Grammar, Slot, load_grammar
 from .ml import read_attention
-from .pipeline import AspectClassifier, ConstructionFinder, Regressor
+from .pipeline import AspectClassifier, ConstructionFinder, ConstructionParser, Regressor
 
 __all__ = [
     "AspectClassifier",
     "Construction",
     "ConstructionFinder",
+    "ConstructionParser",
     "CxGError",
     "Grammar",
     "Regressor",

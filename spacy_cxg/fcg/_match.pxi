@@ -56,6 +56,12 @@ cdef class Matcher(Unifier):
                 return self.found, i
         return [], len(programs)
 
+    def all_matches(self, Structure structure, list programs):
+        cdef list found = []
+        for program in programs:
+            found.extend(self.matches(structure, <Program?>program))
+        return found
+
     @cython.final
     cdef int seek(self, Py_ssize_t at) except -1:
         if at == len(self.program.match):

@@ -118,7 +118,7 @@ class Grammar:
         return grammar
 
     def __reduce__(self) -> tuple[Any, ...]:
-        return _restore, (self.to_ofef(),)
+        return restore, (self.to_ofef(),)
 
     def __len__(self) -> int:
         return len(self._compiled)
@@ -265,6 +265,8 @@ class Grammar:
         """Prepare a search, for callers that want its nodes."""
         if heuristic is not None and not isinstance(heuristic, Heuristic):
             raise SettingError(f"a heuristic must be an fcg.Heuristic, not {shown(heuristic)}.")
+        if heuristic is not None:
+            heuristic.check(self.fingerprint)
         settings = self.settings_for(strategy or (heuristic and "best_first"), changes)
         task: Task = (
             comprehension_task(given, settings)
@@ -297,7 +299,8 @@ class Grammar:
         return self._variants[key]
 
 
-def _restore(data: dict[str, Any]) -> Grammar:
+def restore(data: dict[str, Any]) -> Grammar:
+    """Read back what `to_ofef` gave."""
     with warnings.catch_warnings():  # Unsupported settings were reported when it was first read.
         warnings.simplefilter("ignore", CxGWarning)
         return Grammar.from_ofef(data)

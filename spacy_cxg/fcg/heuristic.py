@@ -9,11 +9,14 @@ from .tasks import Task
 
 
 class Heuristic:
-    """Subclass this, and pass an instance as `heuristic`.
+    """Subclass this, define one of the two `score_` methods, and pass it as `heuristic`.
 
     A child's value is its parent's plus a gain, and the search takes the highest value next. A
     heuristic holds nothing about one search: that goes into a state, which each node keeps.
     """
+
+    def check(self, fingerprint: str) -> None:
+        """Raise if the grammar with this fingerprint is not one that it can guide."""
 
     def start(self, task: Task, inventory: Inventory) -> Any:
         """Return the first node's state."""
@@ -25,13 +28,15 @@ class Heuristic:
 
     def score_constructions(
         self, state: Any, structure: Structure, constructions: list[Program]
-    ) -> Sequence[float]:
-        """Return the gain of each construction. They have a `.name`, and are not matched yet."""
-        raise NotImplementedError
+    ) -> Sequence[float] | None:
+        """Return each construction's gain. They have a `.name`, and are matched only as needed."""
+        return None
 
-    def score_matches(self, state: Any, matches: list[Match], gain: float) -> Sequence[float]:
-        """Return the gain of each match of one construction: at most the construction's own."""
-        return [gain] * len(matches)
+    def score_matches(
+        self, state: Any, structure: Structure, matches: list[Match]
+    ) -> Sequence[float]:
+        """Return the gain of each match of each construction. They are merged only as needed."""
+        return [0.0] * len(matches)
 
 
 class StaticHeuristic(Heuristic):

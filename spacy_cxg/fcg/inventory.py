@@ -3,6 +3,7 @@
 from collections import Counter
 from collections.abc import Container, Iterable, Iterator
 from dataclasses import dataclass
+from functools import cached_property
 from typing import Any
 
 from . import patterns
@@ -51,6 +52,12 @@ class Inventory:
             if construction.attributes.get("apply-sequentially")
         }
         self.hash_keys = self._read_hash_keys() if settings.hashed else {}
+
+    @cached_property
+    def constants(self) -> set[str]:
+        """The symbols and strings that constructions look for in the input."""
+        steps = (step for program in self.programs for step in self._root_steps(program))
+        return _constants(step.term for step in steps) | self.links.keys()
 
     def stages(self, root: Structure, settings: Settings) -> list[Stage]:
         """Return the constructions that this input leaves a chance, in their sets if in use."""

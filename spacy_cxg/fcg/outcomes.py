@@ -80,6 +80,7 @@ def _result(search: Search, node: Node, ok: bool) -> Result:
         len(search.nodes),
         search.applier.matches_tried,
         node=node.index,
+        offsets=task.spans,
     )
 
 

@@ -49,6 +49,7 @@ class Result:
     units: dict[str, dict[str, Any]] = field(default_factory=dict)
     tree: list[TreeNode] = field(default_factory=list)
     node: int = 0
+    offsets: list[tuple[int, int]] = field(default_factory=list)
 
     @property
     def applied(self) -> list[str]:
@@ -72,7 +73,7 @@ class Result:
         check_model_format("this parse", data["format_version"], FORMAT_VERSION)
         result = cls(**{item.name: data[item.name] for item in fields(cls)})
         result.meaning, result.leftover = list(_frozen(result.meaning)), list(_frozen(result.leftover))
-        result.words = list(result.words)
+        result.words, result.offsets = list(result.words), list(_frozen(result.offsets))
         result.applications = [Application(*row) for row in _frozen(result.applications)]
         result.units = _frozen(result.units)
         result.tree = [TreeNode(*row) for row in result.tree]

@@ -8,8 +8,9 @@ import heapq
 import math
 from collections.abc import Callable, Iterator, Sequence
 from itertools import count
+from operator import itemgetter
 from time import monotonic
-from typing import Any
+from typing import Any, TypeVar
 
 from ..errors import SettingError
 from ._kernel import Applier, LimitReached, Match, Program, Structure, equivalent
@@ -19,6 +20,8 @@ from .inventory import COMPREHENSION, Inventory
 from .settings import Settings
 from .tasks import Task
 from .terms import Term
+
+T = TypeVar("T")
 
 
 class Node:
@@ -88,7 +91,7 @@ class Search:
         self._seen: dict[tuple[int, int], list[Structure]] = {}
         self._has_checked_input = False
         self._add_node(None, None, task.structure(), 0.0, 0)
-        self._stages = inventory.stages(self.nodes[0].structure, settings)
+        self.stages = inventory.stages(self.nodes[0].structure, settings)
         # Other goals are tested only once the input is gone, which is cheap to tell from its bits.
         self._whole_input = 0
         if "input_consumed" in self._goals and not task.in_characters:
@@ -129,7 +132,7 @@ class Search:
         root.state = self._heuristic.start(self.task, self._inventory)
         queue = [(0.0, next(ticket), root, self._expand(root))]
         while queue and not self.never_taken:
-            priority, _, node, expansion = queue[0]
+            _, _, node, expansion = queue[0]
             step = next(expansion, None)
             if step is None:
                 heapq.heappop(queue)
@@ -155,8 +158,8 @@ class Search:
             node.state = self._heuristic.advance(node.parent.state, node.match)
         # A node that may be a solution is not kept waiting behind better-valued ones.
         is_urgent = must_be_leaf and node.consumed == self._whole_input and bool(node.consumed)
-        for stage in range(node.stage, len(self._stages)):
-            programs, sequential = self._stages[stage].programs, self._stages[stage].sequential
+        for stage in range(node.stage, len(self.stages)):
+            programs, sequential = self.stages[stage].programs, self.stages[stage].sequential
             if self._inventory.hash_keys:
                 programs = self._inventory.with_keys_in(node.structure, programs)
             supply = self._in_order if self._heuristic is None else self._by_gain
@@ -193,28 +196,19 @@ class Search:
 
     def _by_gain(self, node: Node, programs: list[Program]) -> Iterator[tuple[float, Match | None]]:
         """Yield each match, best first, and before any work what the next one can be worth."""
-        heuristic = self._heuristic
+        heuristic, structure = self._heuristic, node.structure
         assert heuristic is not None
-        gains = heuristic.score_constructions(node.state, node.structure, programs)
-        if len(gains) != len(programs):
-            raise SettingError(f"{type(heuristic).__name__} must score each construction once.")
-        waiting = sorted(range(len(programs)), key=gains.__getitem__, reverse=True)
-        found: list[tuple[float, int, Match]] = []
-        ticket = count()
-        for place in waiting:
-            gain = gains[place]
-            while found and -found[0][0] >= gain:
-                yield -found[0][0], None
-                loss, _, match = heapq.heappop(found)
-                yield -loss, match
-            yield gain, None
-            if matches := self.applier.matches(node.structure, programs[place]):
-                scores = heuristic.score_matches(node.state, matches, gain)
-                for score, match in zip(scores, matches, strict=True):
-                    heapq.heappush(found, (-score, next(ticket), match))
-        for loss, _, match in sorted(found):
-            yield -loss, None
-            yield -loss, match
+        gains = heuristic.score_constructions(node.state, structure, programs)
+        if gains is not None:
+            for gain, program in _ranked(gains, programs, heuristic):
+                yield gain, None
+                for match in self.applier.matches(structure, program):
+                    yield gain, match
+        elif matches := self.applier.all_matches(structure, programs):
+            gains = heuristic.score_matches(node.state, structure, matches)
+            for gain, match in _ranked(gains, matches, heuristic):
+                yield gain, None
+                yield gain, match
 
     def _add_node(
         self, parent: Node | None, match: Match | None, structure: Structure, gain: float, stage: int
@@ -264,5 +258,13 @@ class Search:
         """Input that no construction takes would fail under every order of the others."""
         if not self._has_checked_input and "input_consumed" in self._goals:
             self._has_checked_input = True
-            programs = [program for stage in self._stages for program in stage.programs]
+            programs = [program for stage in self.stages for program in stage.programs]
             self.never_taken = self._inventory.never_taken(self.task.items, programs)
+
+
+def _ranked(gains: Sequence[float], moves: list[T], heuristic: Heuristic) -> list[tuple[float, T]]:
+    if len(gains) != len(moves):
+        raise SettingError(
+            f"{type(heuristic).__name__} gave {len(gains)} scores, where {len(moves)} were needed."
+        )
+    return sorted(zip(gains, moves, strict=True), key=itemgetter(0), reverse=True)

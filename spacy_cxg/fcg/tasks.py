@@ -86,14 +86,14 @@ def comprehension_task(utterance: str, settings: Settings) -> Task:
     text = _lowered(utterance) if settings.lowercase else utterance
     words = [text[start:end] for start, end in spans]
     if settings.final_mark and words:
-        start, end = spans[-1][0], spans[-1][1]
+        start = end = spans[-1][1]
         while words and words[-1] in (*_SENTENCE_MARKS, settings.final_mark):
             words.pop()
             start = spans.pop()[0]
-        start = max(start, spans[-1][1]) if spans else start
-        text = text[:start] + settings.final_mark
-        words.append(settings.final_mark)
-        spans.append((start, end))
+        if words and not text[:start].endswith(settings.final_mark):
+            text = text[:start] + settings.final_mark
+            words.append(settings.final_mark)
+            spans.append((start, end))
     task.words, task.spans = words, spans
     if task.in_characters:
         task.items = [(_SEQUENCE, string(text), 0, len(text))] if words else []

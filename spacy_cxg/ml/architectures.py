@@ -3,6 +3,7 @@
 spaCy imports this module whenever it lists its architectures, so it must load without torch.
 """
 
+from collections.abc import Sequence
 from importlib.util import find_spec
 from typing import Any, Literal
 
@@ -121,6 +122,37 @@ def build_pair_regressor(
     from .heads import PairTask, make_head
 
     return make_head(PairTask("none"), *parts, 1)
+
+
+@registry.architectures("spacy-cxg.SearchHeuristics.v1")
+def build_search_heuristics(
+    strategies: Sequence[Literal["neural", "neural_bindings"]] = ("neural", "neural_bindings"),
+    comprehension_embedding_width: int = 48,
+    comprehension_hidden_width: int = 64,
+    comprehension_dropout: float = 0.1,
+    production_embedding_width: int = 48,
+    production_hidden_width: int = 64,
+    production_dropout: float = 0.1,
+) -> Model:
+    """The model of `cxg_parser`: a network for each strategy in each direction."""
+    from .search_layers import make_heuristics_model, make_network_layer
+
+    sizes = {
+        "comprehension": (
+            comprehension_embedding_width,
+            comprehension_hidden_width,
+            comprehension_dropout,
+        ),
+        "production": (production_embedding_width, production_hidden_width, production_dropout),
+    }
+    _check(bool(strategies), "strategies", strategies, "a list of at least one")
+    for direction, (width, hidden, dropout) in sizes.items():
+        _check(width >= 1, f"{direction}_embedding_width", width, "1 or more")
+        _check(hidden >= 1, f"{direction}_hidden_width", hidden, "1 or more")
+        _check_rates(dropout)
+    return make_heuristics_model(
+        [make_network_layer(name, d, *sizes[d]) for name in dict.fromkeys(strategies) for d in sizes]
+    )
 
 
 def _parts(

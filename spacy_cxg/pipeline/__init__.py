@@ -2,6 +2,7 @@
 
 from .aspects import AspectClassifier
 from .constructions import ConstructionFinder
+from .parser import ConstructionParser
 from .regressor import Regressor
 
-__all__ = ["AspectClassifier", "ConstructionFinder", "Regressor"]
+__all__ = ["AspectClassifier", "ConstructionFinder", "ConstructionParser", "Regressor"]

@@ -11,5 +11,7 @@ def note_requirements(nlp: Language | None) -> None:
     if nlp is None or TORCH_EXTRA in nlp.meta.get("requirements", ()):
         return
     settings = walk_dict(nlp.config["components"])
-    if any(path[-1] == "@architectures" and "spacy-cxg." in name for path, name in settings):
+    names = [name for path, name in settings if path[-1] == "@architectures"]
+    # The search heuristics need torch only for training.
+    if any("spacy-cxg." in name and "SearchHeuristics" not in name for name in names):
         nlp.meta["requirements"] = [*nlp.meta.get("requirements", ()), TORCH_EXTRA]

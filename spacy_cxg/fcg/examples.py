@@ -1,0 +1,60 @@
+"""Files of utterances with their meanings: JSONL, with predicates or with CLEVR's programs."""
+
+import json
+from collections.abc import Iterator
+from typing import Any, NamedTuple
+
+from ..errors import InputError
+from ..files import StrPath, display_name, read_lines
+from .clevr import from_program
+from .notation import as_meaning
+from .terms import Meaning
+
+_UTTERANCE_KEYS = ("utterance", "question", "text")
+
+
+class Pairing(NamedTuple):
+    """An utterance and its meaning. `record` is the whole line, with its keys in lower case."""
+
+    utterance: str
+    meaning: Meaning
+    record: dict[str, Any]
+    line: int
+
+
+def read_pairings(path: StrPath) -> Iterator[Pairing]:
+    for number, line in enumerate(read_lines(path), 1):
+        if not line.strip():
+            continue
+        try:
+            record = read_record(line)
+            texts = [record[key] for key in _UTTERANCE_KEYS if key in record]
+            if not texts or not isinstance(texts[0], str):
+                raise InputError(f"it needs text under one of: {', '.join(_UTTERANCE_KEYS)}.")
+            yield Pairing(texts[0], meaning_of(record), record, number)
+        except InputError as error:
+            raise InputError(f"{display_name(path)}, line {number}: {error}") from None
+
+
+def read_record(line: str) -> dict[str, Any]:
+    """Read a line of JSON. A bare list is a program if it holds objects, and else a meaning."""
+    try:
+        record = json.loads(line)
+    except RecursionError:
+        raise InputError("the JSON is nested too deeply.") from None
+    except ValueError as error:
+        cause = getattr(error, "msg", error)
+        raise InputError(f"not valid JSON ({cause}). Write one whole object on each line.") from None
+    if isinstance(record, list):
+        return {"program" if record and isinstance(record[0], dict) else "meaning": record}
+    if not isinstance(record, dict):
+        raise InputError("each line must be a JSON object.")
+    return {key.strip().lower(): value for key, value in record.items()}
+
+
+def meaning_of(record: dict[str, Any]) -> Meaning:
+    if "meaning" in record:
+        return as_meaning(record["meaning"])
+    if "program" in record:
+        return from_program(record["program"])
+    raise InputError("it needs a `meaning`, or CLEVR's `program`.")

@@ -1,0 +1,154 @@
+"""What was learned for a grammar, and its file: NumPy arrays and JSON in a zip, with no pickle."""
+
+import io
+import json
+import zipfile
+import zlib
+from dataclasses import dataclass, field
+from pathlib import Path
+from typing import Any
+
+import numpy as np
+
+from ...errors import ModelError, SettingError, check_model_format
+from ...files import StrPath, check_readable
+from ...output import atomic_write
+from ..grammar import Grammar
+from ..heuristic import Heuristic
+from .guides import BindingsHeuristic, NeuralHeuristic, Priming, PrimingHeuristic
+from .network import Network, shapes
+
+FORMAT_VERSION = 1
+FILE_NAME = "heuristics.npz"
+MAX_BYTES = 1 << 30
+
+_GUIDES = {
+    "priming": PrimingHeuristic,
+    "neural": NeuralHeuristic,
+    "neural_bindings": BindingsHeuristic,
+}
+LEARNED_STRATEGIES = tuple(_GUIDES)
+
+
+@dataclass(eq=False)
+class Heuristics:
+    """The priming networks, by direction, and the neural ones, by strategy and direction."""
+
+    fingerprint: str
+    grammar_name: str
+    constructions: list[str]
+    priming: dict[str, Priming] = field(default_factory=dict)
+    networks: dict[str, dict[str, Network]] = field(default_factory=dict)
+
+    @classmethod
+    def empty(cls, grammar: Grammar) -> "Heuristics":
+        names = sorted(construction.name for construction in grammar)
+        return cls(grammar.fingerprint, str(grammar.meta.get("name", "unnamed")), names)
+
+    def check(self, grammar: Grammar) -> None:
+        """Refuse a grammar other than the one that these were trained for, and say how it differs."""
+        names = {construction.name for construction in grammar}
+        changes = {"lacks": set(self.constructions) - names, "adds": names - set(self.constructions)}
+        difference = " and ".join(
+            f"{verb} {', '.join(sorted(which)[:3])}{' and others' * (len(which) > 3)}"
+            for verb, which in changes.items()
+            if which
+        )
+        self._check(grammar.fingerprint, difference)
+
+    def _check(self, fingerprint: str, difference: str = "") -> None:
+        if fingerprint != self.fingerprint:
+            raise ModelError(
+                f"these heuristics were trained for another grammar ({self.grammar_name}, "
+                f"{self.fingerprint}). This one ({fingerprint}) "
+                f"{difference or 'differs in its constructions, feature types or categories'}. "
+                "Train them again, or use the strategy depth_first."
+            )
+
+    def heuristic(self, strategy: str) -> Heuristic:
+        """Return `priming`, `neural` or `neural_bindings`, to pass to a search."""
+        if strategy not in LEARNED_STRATEGIES:
+            raise SettingError(f"{strategy!r} is not one of {', '.join(LEARNED_STRATEGIES)}.")
+        models: Any = self.priming if strategy == "priming" else self.networks.get(strategy)
+        if not models:
+            raise ModelError(f"these heuristics were trained without the strategy {strategy}.")
+        return _GUIDES[strategy](models, self.constructions, self._check)
+
+    def to_bytes(self) -> bytes:
+        header: dict[str, Any] = {
+            "format_version": FORMAT_VERSION,
+            "fingerprint": self.fingerprint,
+            "grammar_name": self.grammar_name,
+            "constructions": self.constructions,
+            "priming": {direction: list(net.items()) for direction, net in self.priming.items()},
+            "vocabularies": {},
+        }
+        arrays: dict[str, Any] = {}
+        for strategy, networks in self.networks.items():
+            for direction, network in networks.items():
+                prefix = f"{strategy}.{direction}"
+                header["vocabularies"][prefix] = network.vocabulary
+                arrays.update({f"{prefix}.{name}": w for name, w in network.weights.items()})
+        stream = io.BytesIO()
+        np.savez(stream, header=np.frombuffer(json.dumps(header).encode(), np.uint8), **arrays)
+        return stream.getvalue()
+
+    @classmethod
+    def from_bytes(cls, data: bytes, source: str = "the heuristics") -> "Heuristics":
+        try:
+            with zipfile.ZipFile(io.BytesIO(data)) as archive:
+                if sum(entry.file_size for entry in archive.infolist()) > MAX_BYTES:
+                    raise ValueError(f"it holds more than {MAX_BYTES:,} bytes")
+            with np.load(io.BytesIO(data), allow_pickle=False) as arrays:
+                header = json.loads(arrays["header"].tobytes())
+                check_model_format(source, header["format_version"], FORMAT_VERSION)
+                heuristics = cls(*(header[k] for k in ("fingerprint", "grammar_name", "constructions")))
+                heuristics.priming = {key: dict(rows) for key, rows in header["priming"].items()}
+                for prefix, vocabulary in header["vocabularies"].items():
+                    strategy, direction = prefix.split(".")
+                    network = heuristics._read_network(arrays, prefix, vocabulary)
+                    heuristics.networks.setdefault(strategy, {})[direction] = network
+        except ModelError:
+            raise
+        except _DAMAGE as error:
+            raise ModelError(f"{source}: not a file of heuristics, or damaged ({error}).") from None
+        return heuristics
+
+    def _read_network(self, arrays: Any, prefix: str, vocabulary: list[str]) -> Network:
+        width, hidden = arrays[f"{prefix}.words"].shape[1], arrays[f"{prefix}.query"].shape[0]
+        with_sites = prefix.startswith("neural_bindings")
+        wanted = shapes(len(vocabulary), len(self.constructions), width, hidden, with_sites)
+        weights = {name: arrays[f"{prefix}.{name}"].astype(np.float32) for name in wanted}
+        for name, values in weights.items():
+            if values.shape != wanted[name] or not np.isfinite(values).all():
+                raise ValueError(f"{prefix}.{name} has the wrong shape, or is not finite")
+        return Network(vocabulary, weights)
+
+    def to_disk(self, path: StrPath) -> None:
+        with atomic_write(path) as stream:
+            stream.write(self.to_bytes())
+
+    @classmethod
+    def from_disk(cls, path: StrPath) -> "Heuristics":
+        """Read a file, or the one in a folder or in a saved pipeline."""
+        if Path(path).is_dir():
+            found = [*Path(path).glob(FILE_NAME), *sorted(Path(path).glob(f"*/{FILE_NAME}"))]
+            if not found:
+                raise ModelError(f"{path}: this folder has no {FILE_NAME}.")
+            path = found[0]
+        check_readable(path)
+        with Path(path).open("rb") as stream:
+            return cls.from_bytes(stream.read(MAX_BYTES + 1), str(path))
+
+
+_DAMAGE = (
+    AttributeError,
+    EOFError,
+    LookupError,
+    MemoryError,
+    RecursionError,
+    TypeError,
+    ValueError,
+    zipfile.BadZipFile,
+    zlib.error,
+)

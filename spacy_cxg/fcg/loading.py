@@ -1,0 +1,45 @@
+"""Opening grammars and heuristics by name or by path."""
+
+from functools import cache
+from pathlib import Path
+
+from ..errors import GrammarError, ModelError
+from ..files import StrPath
+from . import clevr
+from .grammar import Grammar
+from .heuristic import Heuristic
+from .learned import Heuristics
+from .learned.weights import FILE_NAME
+
+
+def load_grammar(source: StrPath = "clevr") -> Grammar:
+    """Open `clevr`, a YAML file or an OFEF file."""
+    if isinstance(source, str) and source.lower() == "clevr":
+        return clevr.grammar()
+    if not Path(source).exists():
+        raise GrammarError(
+            f"{source}: there is no such file, and the only grammar in the package is clevr."
+        )
+    return Grammar.from_disk(source)
+
+
+def load_heuristics(grammar: Grammar, path: StrPath | None = None) -> Heuristics:
+    """Open what was trained for a grammar: a file, a saved pipeline, or by default CLEVR's."""
+    if path is None and grammar.meta.get("name") != "clevr":
+        raise ModelError(
+            "the package's heuristics were trained for another grammar, clevr. Train this one's "
+            "with `spacy train configs/parser.cfg`, or use the strategy depth_first."
+        )
+    heuristics = _packaged() if path is None else Heuristics.from_disk(path)
+    heuristics.check(grammar)
+    return heuristics
+
+
+def load_heuristic(strategy: str, grammar: Grammar, path: StrPath | None = None) -> Heuristic:
+    """Open `priming`, `neural` or `neural_bindings`, to pass to `comprehend` or `formulate`."""
+    return load_heuristics(grammar, path).heuristic(strategy)
+
+
+@cache
+def _packaged() -> Heuristics:
+    return Heuristics.from_disk(clevr.FOLDER / FILE_NAME)

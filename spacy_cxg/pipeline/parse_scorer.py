@@ -1,0 +1,36 @@
+"""Scoring `cxg_parser` against gold meanings."""
+
+from collections.abc import Callable, Iterable
+from statistics import fmean
+from typing import Any
+
+from spacy.training import Example
+from spacy.util import registry
+
+from ..fcg import Result, same_meaning
+from .parses import get_meaning, get_parse
+
+
+@registry.scorers("spacy-cxg.parse_scorer.v1")
+def make_parse_scorer() -> Callable[..., dict[str, Any]]:
+    return score_parses
+
+
+def score_parses(
+    examples: Iterable[Example], formulate: Callable[[Any], Result] | None = None, **kwargs: Any
+) -> dict[str, float | None]:
+    """Score each direction. Efficiency is 1 over the search space's size, and 0 for a failure."""
+    parses, productions = [], []
+    for example in examples:
+        meaning, parse = get_meaning(example.reference), get_parse(example.predicted)
+        if meaning is None or parse is None:
+            continue
+        parses.append((parse.ok and same_meaning(parse.meaning, meaning), parse.search_space_size))
+        if formulate is not None:
+            produced = formulate(meaning)
+            productions.append((produced.ok, produced.search_space_size))
+    scores: dict[str, float | None] = {}
+    for prefix, share, runs in [("parse", "acc", parses), ("produce", "ok", productions)]:
+        scores[f"{prefix}_{share}"] = fmean(ok for ok, _ in runs) if runs else None
+        scores[f"{prefix}_efficiency"] = fmean(ok / size for ok, size in runs) if runs else None
+    return scores

@@ -1,0 +1,322 @@
+"""The `cxg_parser` component."""
+
+import copyreg
+import json
+import warnings
+from collections.abc import Callable, Iterable
+from dataclasses import replace
+from pathlib import Path
+from typing import Any
+
+import srsly
+from spacy.language import Language
+from spacy.pipeline import Pipe
+from spacy.tokens import Doc
+from spacy.training import Example, validate_examples
+from thinc.api import Model, Optimizer
+
+from ..errors import CxGWarning, ModelError, SettingError, check_model_format
+from ..fcg import Grammar, Heuristic, Heuristics, Result, Settings, load_grammar
+from ..fcg.grammar import STRATEGIES, restore
+from ..fcg.learned import LEARNED_STRATEGIES
+from ..fcg.learned.weights import FILE_NAME
+from ..fcg.loading import load_heuristics
+from ..files import StrPath
+from ..output import atomic_write
+from .parse_scorer import score_parses
+from .parser_training import Trainer, untrained_heuristics
+from .parses import as_spans, in_tokens, register_parse_extensions, set_parse
+
+FORMAT_VERSION = 1
+DEFAULT_CONFIG = {
+    "grammar": "clevr",
+    "strategy": None,
+    "heuristics": None,
+    "beam": None,
+    "max_nodes": None,
+    "max_depth": None,
+    "max_seconds": None,
+    "spans_key": "cxg_parse",
+    "details": True,
+    "model": None,
+    "scorer": {"@scorers": "spacy-cxg.parse_scorer.v1"},
+}
+_GRAMMAR_FILE, _SOURCES_FILE, _UNSOLVED_FILE = "grammar.json", "sources.json", "unsolved.jsonl"
+
+register_parse_extensions()
+
+
+@Language.factory(
+    "cxg_parser",
+    default_config=DEFAULT_CONFIG,
+    assigns=["doc.spans", "doc._.cxg_parse"],
+    default_score_weights={
+        "parse_acc": 0.25,
+        "parse_efficiency": 0.25,
+        "produce_ok": 0.25,
+        "produce_efficiency": 0.25,
+    },
+)
+def make_parser(
+    nlp: Language,
+    name: str,
+    grammar: str,
+    strategy: str | None,
+    heuristics: str | None,
+    beam: int | None,
+    max_nodes: int | None,
+    max_depth: int | None,
+    max_seconds: float | None,
+    spans_key: str | None,
+    details: bool,
+    model: Model | None,
+    scorer: Callable | None,
+) -> "ConstructionParser":
+    limits = {"beam": beam, "max_nodes": max_nodes, "max_depth": max_depth, "max_seconds": max_seconds}
+    return ConstructionParser(
+        name,
+        grammar=grammar,
+        strategy=strategy,
+        heuristics=heuristics,
+        limits={key: value for key, value in limits.items() if value is not None},
+        spans_key=spans_key,
+        details=details,
+        model=model,
+        scorer=scorer,
+    )
+
+
+class ConstructionParser(Pipe):
+    """Comprehends each doc with a Fluid Construction Grammar, and produces with the same grammar.
+
+    The grammar and the heuristics are opened on first use, since spaCy replays the config on every
+    load, just before it reads the pipeline's own copies.
+    """
+
+    def __init__(
+        self,
+        name: str = "cxg_parser",
+        *,
+        grammar: StrPath | Grammar = "clevr",
+        strategy: str | None = None,
+        heuristics: StrPath | None = None,
+        limits: dict[str, Any] | None = None,
+        spans_key: str | None = "cxg_parse",
+        details: bool = True,
+        model: Model | None = None,
+        scorer: Callable | None = score_parses,
+    ) -> None:
+        register_parse_extensions()
+        self.name, self.strategy, self.limits = name, strategy, dict(limits or {})
+        Settings().changed(self.limits)
+        self.spans_key, self.details, self.model, self.scorer = spans_key, details, model, scorer
+        self._grammar = grammar if isinstance(grammar, Grammar) else None
+        self._sources = {"grammar": None if self._grammar is not None else grammar, "heuristics": heuristics}
+        self._heuristics: Heuristics | None = None
+        self._trainer: Trainer | None = None
+        self._guide: tuple[Any, Heuristic] | None = None
+
+    @property
+    def strategy(self) -> str | None:
+        """How it searches. None stands for the grammar's own way."""
+        return self._strategy
+
+    @strategy.setter
+    def strategy(self, strategy: str | None) -> None:
+        known = [*STRATEGIES, *LEARNED_STRATEGIES]
+        if strategy is not None and strategy not in known:
+            raise SettingError(f"there is no strategy {strategy!r}. Use one of {', '.join(known)}.")
+        self._strategy = strategy
+
+    @property
+    def grammar(self) -> Grammar:
+        """The grammar in use. Assign one to replace it; a saved pipeline carries it."""
+        if self._grammar is None:
+            self._grammar = load_grammar(str(self._sources["grammar"]))
+        return self._grammar
+
+    @grammar.setter
+    def grammar(self, grammar: Grammar) -> None:
+        if not isinstance(grammar, Grammar):
+            raise SettingError(
+                f"the grammar must be an fcg.Grammar, not {type(grammar).__name__}. "
+                "Open a name or a path with fcg.load_grammar."
+            )
+        self._stop_training()
+        self._grammar = grammar
+
+    @property
+    def heuristics(self) -> Heuristics:
+        """The learned weights: those trained here or saved with it, a file's, or CLEVR's."""
+        if self._trainer is not None:
+            return self._trainer.heuristics
+        if self._heuristics is None:
+            self._heuristics = load_heuristics(self.grammar, self._sources["heuristics"])
+        return self._heuristics
+
+    @heuristics.setter
+    def heuristics(self, heuristics: Heuristics) -> None:
+        heuristics.check(self.grammar)
+        self._heuristics, self._trainer = heuristics, None
+
+    def __call__(self, doc: Doc) -> Doc:
+        """Set `doc._.cxg_parse`. A doc that cannot be parsed gets a result that says why."""
+        result = in_tokens(self.comprehend(doc.text), doc)
+        set_parse(doc, result if self.details else replace(result, units={}, tree=[]))
+        if self.spans_key is not None:
+            doc.spans[self.spans_key] = as_spans(result, doc)
+        return doc
+
+    def comprehend(self, utterance: str) -> Result:
+        return self.grammar.comprehend(utterance, *self._search(), **self.limits)
+
+    def formulate(self, meaning: Any) -> Result:
+        """Return an utterance for a list of predicates, or a result that says why there is none."""
+        return self.grammar.formulate(meaning, *self._search(), **self.limits)
+
+    def _search(self) -> tuple[str | None, Heuristic | None]:
+        if self.strategy not in LEARNED_STRATEGIES:
+            return self.strategy, None
+        key = (self.strategy, self.heuristics, self.grammar.fingerprint)
+        if self._guide is None or self._guide[0] != key:
+            self.heuristics.check(self.grammar)
+            self._guide = (key, self.heuristics.heuristic(self.strategy))
+        return None, self._guide[1]
+
+    @property
+    def labels(self) -> tuple[str, ...]:
+        """The constructions' names."""
+        return tuple(construction.name for construction in self.grammar)
+
+    @property
+    def hide_labels(self) -> bool:
+        return True
+
+    @property
+    def is_trainable(self) -> bool:
+        return self.model is not None
+
+    def initialize(
+        self,
+        get_examples: Callable[[], Iterable[Example]] | None = None,
+        *,
+        nlp: Language | None = None,
+    ) -> None:
+        """Open the grammar. With a model, start new heuristics, or go on from those configured."""
+        if self.model is not None and get_examples and not self._sources["heuristics"]:
+            self.model.layers[0].initialize()  # Fails at once if torch is missing.
+            docs = (example.reference for example in get_examples())
+            self.heuristics = untrained_heuristics(self.grammar, self.model, docs)
+        self.grammar.settings_for(self._search()[0], self.limits)
+
+    def update(
+        self,
+        examples: Iterable[Example],
+        *,
+        drop: float = 0.0,
+        sgd: Optimizer | None = None,
+        losses: dict[str, float] | None = None,
+    ) -> dict[str, float]:
+        """Learn from the reference docs' meanings. Dropout is a setting of the model."""
+        losses = {} if losses is None else losses
+        if self.model is None:
+            return losses
+        validate_examples(examples, "ConstructionParser.update")
+        if self._trainer is None:
+            self._check_fit(self.model)
+            self._trainer = Trainer(self.grammar, self.heuristics, self.model, self.limits)
+        loss = self._trainer.update([example.reference for example in examples])
+        losses[self.name] = losses.get(self.name, 0.0) + loss
+        if sgd:
+            self.finish_update(sgd)
+        return losses
+
+    def finish_update(self, sgd: Optimizer) -> None:
+        if self._trainer is not None:
+            self._trainer.finish_update(sgd)
+
+    def _check_fit(self, model: Model) -> None:
+        self.heuristics.check(self.grammar)
+        for layer in model.layers:
+            if layer.attrs["direction"] not in self.heuristics.networks.get(layer.attrs["strategy"], {}):
+                raise ModelError(f"the heuristics to train on from have no network {layer.name}.")
+
+    def _stop_training(self) -> None:
+        if self._trainer is not None:
+            self._heuristics, self._trainer = self._trainer.heuristics, None
+
+    def score(self, examples: Iterable[Example], **kwargs: Any) -> dict[str, Any]:
+        if self.scorer is None:
+            return {}
+        return self.scorer(examples, **{"formulate": self.formulate, **kwargs})
+
+    def _carried_heuristics(self) -> Heuristics | None:
+        """A pipeline carries its weights, so that a later release's own cannot outdate them."""
+        is_at_hand = self._trainer or self._heuristics or self._sources["heuristics"]
+        return self.heuristics if is_at_hand or self.strategy in LEARNED_STRATEGIES else None
+
+    def to_bytes(self, *, exclude: Iterable[str] = ()) -> bytes:
+        """Serialize the grammar and the heuristics. The settings are in the pipeline's config."""
+        parts: dict[str, Any] = {"format_version": FORMAT_VERSION}
+        if "grammar" not in exclude:
+            parts["grammar"] = json.dumps(self.grammar.to_ofef())
+        if "heuristics" not in exclude and (heuristics := self._carried_heuristics()):
+            parts["heuristics"] = heuristics.to_bytes()
+        return srsly.msgpack_dumps(parts)
+
+    def from_bytes(self, data: bytes, *, exclude: Iterable[str] = ()) -> "ConstructionParser":
+        parts = srsly.msgpack_loads(data)
+        check_model_format(self.name, parts["format_version"], FORMAT_VERSION)
+        if "grammar" in parts and "grammar" not in exclude:
+            self.grammar = restore(json.loads(parts["grammar"]))
+        if "heuristics" in parts and "heuristics" not in exclude:
+            self._heuristics, self._trainer = Heuristics.from_bytes(parts["heuristics"]), None
+        return self
+
+    def to_disk(self, path: StrPath, *, exclude: Iterable[str] = ()) -> None:
+        """Save the grammar, as OFEF, and the heuristics into the folder `path`."""
+        folder = Path(path)
+        if "grammar" not in exclude:
+            self.grammar.to_ofef(folder / _GRAMMAR_FILE)
+        if "heuristics" not in exclude and (heuristics := self._carried_heuristics()):
+            heuristics.to_disk(folder / FILE_NAME)
+        else:
+            (folder / FILE_NAME).unlink(missing_ok=True)
+        with atomic_write(folder / _SOURCES_FILE) as stream:
+            sources = {"format_version": FORMAT_VERSION, **self._sources}
+            stream.write(json.dumps(sources, default=str).encode())
+        if unsolved := self._trainer.report_unsolved() if self._trainer else []:
+            with atomic_write(folder / _UNSOLVED_FILE) as stream:
+                stream.writelines(json.dumps(row).encode() + b"\n" for row in unsolved)
+        else:
+            (folder / _UNSOLVED_FILE).unlink(missing_ok=True)
+
+    def from_disk(self, path: StrPath, *, exclude: Iterable[str] = ()) -> "ConstructionParser":
+        """Use what was saved, unless the config has been overridden to name something else."""
+        folder = Path(path)
+        saved = srsly.read_json(folder / _SOURCES_FILE)
+        check_model_format(self.name, saved["format_version"], FORMAT_VERSION)
+        kept = {
+            part
+            for part, source in self._sources.items()
+            if part not in exclude and (source is None or saved[part] in (None, str(source)))
+        }
+        if saved["heuristics"] is None and self._sources["heuristics"]:
+            kept.discard("heuristics")
+        if "grammar" in kept and (folder / _GRAMMAR_FILE).is_file():
+            with warnings.catch_warnings():  # They were given when the grammar was first read.
+                warnings.simplefilter("ignore", CxGWarning)
+                self.grammar = Grammar.from_ofef(folder / _GRAMMAR_FILE)
+        if "heuristics" in kept and (folder / FILE_NAME).is_file():
+            self._heuristics, self._trainer = Heuristics.from_disk(folder / FILE_NAME), None
+        return self
+
+    def __reduce__(self) -> tuple[Any, ...]:
+        # The grammar travels along, so that another process does not need its file.
+        state = {**vars(self), "_grammar": self.grammar, "_trainer": None, "_guide": None}
+        state["_heuristics"] = self._carried_heuristics()
+        return copyreg.__newobj__, (type(self),), state  # type: ignore[attr-defined]
+
+    def __setstate__(self, state: dict[str, Any]) -> None:
+        register_parse_extensions()
+        vars(self).update(state)
