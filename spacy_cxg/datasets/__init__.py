@@ -1,6 +1,7 @@
 """Readers of corpora and of labelled data."""
 
 from .conversion import Conversion, convert
+from .corpus import Corpus, Document
 from .labelled import read_dataset
 from .options import ReadOptions
 from .pairs import pair, pair_boundary
@@ -9,7 +10,9 @@ from .texts import Text, TextReader, Unit
 
 __all__ = [
     "Conversion",
+    "Corpus",
     "Dataset",
+    "Document",
     "FileFormat",
     "Item",
     "Mark",

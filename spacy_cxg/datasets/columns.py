@@ -8,8 +8,8 @@ from .options import ReadOptions
 from .records import Task, quoted
 
 # Each list is in order of preference, and spelled as `plain_name` leaves it.
-_TEXTS = ["text", "sentence", "reviewtext", "review", "tweet", "comment", "content", "message"]
-_TEXTS += ["utterance", "document", "body", "phrase"]
+TEXT_NAMES = ["text", "sentence", "reviewtext", "review", "tweet", "comment", "content", "message"]
+TEXT_NAMES += ["utterance", "document", "body", "phrase"]
 _PAIRS = [
     *((stem + a, stem + b) for stem in ("sentence", "text", "question") for a, b in ("12", "ab")),
     ("premise", "hypothesis"),
@@ -59,7 +59,7 @@ def match_columns(header: Sequence[str], options: ReadOptions) -> dict[str, int]
 
     if options.task != Task.aspects:
         take(["text", "second_text"], _PAIRS)
-    take(["text"], zip(_TEXTS))
+    take(["text"], zip(TEXT_NAMES))
     may_have_aspects = options.task in (None, Task.aspects) and "second_text" not in found
     # `target` alone is a label, and beside another label it is an aspect.
     if may_have_aspects:

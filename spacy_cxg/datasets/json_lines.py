@@ -15,7 +15,7 @@ from .rows import Row
 
 _ASPECT_LISTS = ("aspects", "aspectterms", "opinions")
 _STRING_OR_BRACKET = re.compile(r'"(?:[^"\\]+|\\.?)*"?|[\[\]{}]')
-_SURROGATE = re.compile("[\ud800-\udfff]")
+SURROGATE = re.compile("[\ud800-\udfff]")
 
 Fields = dict[str, Any]
 
@@ -58,7 +58,7 @@ def _objects(lines: list[str], dataset: Dataset) -> Iterator[tuple[int, Fields]]
     for number, line in enumerate(lines, 1):
         if not line.strip():
             continue
-        if _is_too_deep(line):
+        if is_too_deep(line):
             raise InputError(
                 f"{dataset.file}, line {number}: the JSON nests deeper than the limit of "
                 f"{MAX_DEPTH}. Flatten it."
@@ -75,7 +75,8 @@ def _objects(lines: list[str], dataset: Dataset) -> Iterator[tuple[int, Fields]]
             dataset.skipped.append(Skipped(number, Reason.bad_json, quoted(line)))
 
 
-def _is_too_deep(line: str) -> bool:
+def is_too_deep(line: str) -> bool:
+    """Whether a line of JSON nests past MAX_DEPTH, which could overflow the parser's stack."""
     if line.count("[") + line.count("{") <= MAX_DEPTH:
         return False
     depth = 0
@@ -116,6 +117,6 @@ def _cell(value: Any, key: str) -> str:
         return ""
     if not isinstance(value, str):
         raise BadRecord(Reason.bad_value, f"{quoted(key)} holds a list or an object")
-    if _SURROGATE.search(value):
+    if SURROGATE.search(value):
         raise BadRecord(Reason.bad_value, f"{quoted(key)} holds half of an escaped character")
     return value

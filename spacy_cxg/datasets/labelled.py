@@ -14,6 +14,7 @@ from .limits import (
     MAX_FILE_LINES,
     MAX_SYMBOLS_IN_A_WORD,
     MAX_TEXT_CHARS,
+    has_too_many_symbols,
 )
 from .options import ReadOptions
 from .records import Dataset, FileFormat, Task, count_labels, quoted
@@ -117,9 +118,7 @@ def _check_long_text(text: str, place: str) -> None:
             f"{place}: the text is longer than the limit of {MAX_TEXT_CHARS:,} characters. "
             "Shorten it."
         )
-    if any(
-        len(word) - sum(map(str.isalnum, word)) > MAX_SYMBOLS_IN_A_WORD for word in text.split()
-    ):
+    if has_too_many_symbols(text):
         raise InputError(
             f"{place}: a stretch with no space has more than the limit of "
             f"{MAX_SYMBOLS_IN_A_WORD:,} punctuation marks and symbols. Shorten it."

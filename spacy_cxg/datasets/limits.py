@@ -8,3 +8,12 @@ MAX_SYMBOLS_IN_A_WORD = 5000
 MAX_DEPTH = 100
 # Each doc has a value for every class.
 MAX_CLASSES = 2000
+
+
+def has_too_many_symbols(text: str) -> bool:
+    """Whether a stretch with no space is past MAX_SYMBOLS_IN_A_WORD."""
+    return len(text) > MAX_SYMBOLS_IN_A_WORD and any(
+        len(word) - sum(map(str.isalnum, word)) > MAX_SYMBOLS_IN_A_WORD
+        for word in text.split()
+        if len(word) > MAX_SYMBOLS_IN_A_WORD
+    )

@@ -1,6 +1,6 @@
 """Cutting plain text files into docs."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from enum import Enum
 from typing import NamedTuple
 
@@ -42,32 +42,38 @@ class TextReader:
     def __iter__(self) -> Iterator[Text]:
         self.skipped = 0
         for path in self.paths:
-            for text in self._cut(path):
+            for text in cut_docs(read_lines(path, self.encoding), display_name(path), self.unit):
                 if text.text.strip():
                     yield text
                 else:
                     self.skipped += 1
 
-    def _cut(self, path: StrPath) -> Iterator[Text]:
-        name = display_name(path)
-        lines: list[str] = []
-        first = size = 0
-        for number, line in enumerate(read_lines(path, self.encoding), 1):
-            if self.unit is Unit.line:
-                yield Text(line, name, number)
-            elif self.unit is Unit.paragraph and not line.strip():
-                if lines:
-                    yield Text("\n".join(lines), name, first)
-                lines = []
-            else:
-                if not lines:
-                    first, size = number, -1
-                lines.append(line)
-                size += len(line) + 1
-                if size > MAX_DOC_CHARS:
-                    raise InputError(
-                        f"{name}, line {first}: the {self.unit.value} is longer than the limit of "
-                        f"{MAX_DOC_CHARS:,} characters for a doc. Choose a smaller unit (--unit)."
-                    )
-        if lines or self.unit is Unit.file:
-            yield Text("\n".join(lines), name, first)
+
+def cut_docs(file_lines: Iterable[str], name: str, unit: Unit) -> Iterator[Text]:
+    """Yield the docs of one file, blank ones included."""
+    lines: list[str] = []
+    first = size = 0
+    for number, line in enumerate(file_lines, 1):
+        if unit is Unit.line:
+            yield Text(line, name, number)
+        elif unit is Unit.paragraph and not line.strip():
+            if lines:
+                yield Text("\n".join(lines), name, first)
+            lines = []
+        else:
+            if not lines:
+                first, size = number, -1
+            lines.append(line)
+            size += len(line) + 1
+            check_doc_size(size, name, first, unit.value)
+    if lines or unit is Unit.file:
+        yield Text("\n".join(lines), name, first)
+
+
+def check_doc_size(size: int, name: str, line: int, kind: str) -> None:
+    """Refuse a doc that has grown past the limit."""
+    if size > MAX_DOC_CHARS:
+        raise InputError(
+            f"{name}, line {line}: the {kind} is longer than the limit of "
+            f"{MAX_DOC_CHARS:,} characters for a doc. Choose a smaller unit (--unit)."
+        )

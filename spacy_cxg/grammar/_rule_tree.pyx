@@ -1,6 +1,8 @@
 # cython: boundscheck=False, wraparound=False
 """The rule tagger's tree of exceptions, over words that are already numbers."""
 
+import numpy
+
 # The order in which `RuleTree.tag` lays out a word's features.
 FEATURES = (
     "word", "word-1", "word+1", "word-2", "word+2", "suffix4", "suffix3", "suffix2",
@@ -52,6 +54,26 @@ cdef class RuleTree:
         with nogil:
             self.tag(sentence.data(), sentence.size(), tags.data())
         return tags
+
+    def tag_text(self, const int32_t[:, ::1] types not None, const int32_t[::1] text not None):
+        """Return the tag ids of a text, given as rows of `types`. Row 0 ends a sentence."""
+        if types.shape[1] != 6:
+            raise ValueError("each type needs the six fields of a TaggerWord")
+        result = numpy.full(text.shape[0], ABSENT, numpy.int8)
+        cdef int8_t[::1] tags = result
+        cdef vector[TaggerWord] sentence
+        cdef const int32_t* word
+        cdef Py_ssize_t i
+        for i in range(text.shape[0] + 1):
+            if i < text.shape[0] and text[i]:
+                if not 0 < text[i] < types.shape[0]:
+                    raise ValueError("a token has no type")
+                word = &types[text[i], 0]
+                sentence.push_back(TaggerWord(word[0], word[1], word[2], word[3], word[4], word[5]))
+            elif sentence.size():
+                self.tag(sentence.data(), sentence.size(), &tags[i - sentence.size()])
+                sentence.clear()
+        return result
 
     cdef void tag(self, const TaggerWord* words, int length, int8_t* tags) noexcept nogil:
         cdef int32_t features[N_FEATURES]

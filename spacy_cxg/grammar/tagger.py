@@ -85,20 +85,21 @@ class RuleTagger:
         lookup = self._value_ids.get
         return (
             lookup(word, _UNMENTIONED),
-            lookup(_suffix(word, 2), _UNMENTIONED),
-            lookup(_suffix(word, 3), _UNMENTIONED),
-            lookup(_suffix(word, 4), _UNMENTIONED),
-            TAG_IDS[self._first_guess(word)],
+            lookup(suffix_of(word, 2), _UNMENTIONED),
+            lookup(suffix_of(word, 3), _UNMENTIONED),
+            lookup(suffix_of(word, 4), _UNMENTIONED),
+            TAG_IDS[self.first_guess(word)],
             fixed_tag,
         )
 
-    def _first_guess(self, word: str) -> str:
+    def first_guess(self, word: str) -> str:
+        """Return a word's tag before any rule."""
         if word in self.lexicon:
             return self.lexicon[word]
         if _DIGIT.search(word):
             return "NUM"
         for length in (5, 4, 3, 2):
-            if (suffix := _suffix(word, length)) and suffix in self.suffixes:
+            if (suffix := suffix_of(word, length)) and suffix in self.suffixes:
                 return self.suffixes[suffix]
         return self.unknown_tag
 
@@ -116,7 +117,7 @@ class RuleTagger:
         return RuleTagger, (self.lexicon, self.suffixes, self.rules, self.unknown_tag, self.aliases)
 
 
-def _suffix(word: str, length: int) -> str:
+def suffix_of(word: str, length: int) -> str:
     """A suffix needs a stem, and words under four letters have none."""
     return word[-length:] if len(word) > max(length, 3) else ""
 

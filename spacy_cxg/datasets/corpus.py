@@ -1,0 +1,209 @@
+"""Streaming the documents of a corpus: files or folders of text, JSONL or CoNLL-U."""
+
+import json
+import os
+import warnings
+from collections import Counter
+from collections.abc import Iterable, Iterator, Sequence
+from itertools import chain, islice
+from pathlib import Path
+from typing import Any, NamedTuple
+
+from ..errors import CxGWarning, InputError
+from ..files import STDIN, StrPath, display_name, read_lines
+from . import conllu
+from .columns import TEXT_NAMES, plain_name
+from .corpus_files import HEAD_LINES, CorpusFile, CorpusFormat, detect_format, find_files
+from .json_lines import SURROGATE, is_too_deep
+from .limits import MAX_DEPTH, MAX_SYMBOLS_IN_A_WORD, has_too_many_symbols
+from .records import quoted
+from .texts import Unit, check_doc_size, cut_docs
+
+_ID_NAMES = ["id", "docid", "documentid"]
+_TOO_MANY_SYMBOLS = f"document(s) with over {MAX_SYMBOLS_IN_A_WORD:,} symbols and no space between"
+
+
+class Document(NamedTuple):
+    """A text, its id, the name of its file within the corpus, and the line where it starts."""
+
+    id: str
+    text: str
+    source: str
+    line: int
+
+
+class Corpus:
+    """Some files' documents. The start of each file is checked at once, and the rest is streamed.
+
+    paths: Files or folders, compressed or not; "-" is standard input.
+    unit: How much of a text file makes one document. In CoNLL-U, a line is a sentence, and the
+        larger units also end at `# newdoc`. In JSONL, each object is a document.
+    text_key, id_key: The keys of JSONL objects. By default `text` and `id`, or similar names.
+    exclude: Files and folders to pass over within the folders.
+    """
+
+    def __init__(
+        self,
+        paths: StrPath | Sequence[StrPath],
+        unit: Unit | str = Unit.line,
+        encoding: str | None = None,
+        text_key: str | None = None,
+        id_key: str | None = None,
+        exclude: Sequence[Path] = (),
+    ) -> None:
+        self.paths = [paths] if isinstance(paths, str | os.PathLike) else list(paths)
+        self.files, self._other_files = find_files(self.paths, exclude)
+        self.unit = Unit(unit)
+        self.encoding = encoding
+        self.text_key = text_key
+        self.id_key = id_key
+        self.skipped: Counter[str] = Counter()
+        self._first_skipped: dict[str, str] = {}
+        self.formats: dict[CorpusFile, CorpusFormat] = {}
+        with warnings.catch_warnings():
+            warnings.simplefilter("ignore", CxGWarning)  # They come again with the whole file.
+            for file in self.files:
+                # Looking into a pipe would use up its first lines.
+                if file.path != STDIN and Path(file.path).is_file():
+                    next(self._read(file, Unit.line), None)
+
+    def __iter__(self) -> Iterator[Document]:
+        self.skipped.clear()
+        self._first_skipped.clear()
+        for path in self._other_files:
+            self._skip("file(s) that are not .txt, .jsonl or .conllu", str(path))
+        for file in self.files:
+            for document in self._read(file, self.unit):
+                if has_too_many_symbols(document.text):
+                    self._skip(_TOO_MANY_SYMBOLS, _place(file, document.line))
+                else:
+                    yield document
+
+    def describe_skipped(self) -> list[str]:
+        """Return a sentence for each kind of thing that the last reading left out."""
+        return [
+            f"Skipped {count:,} {reason}; the first is {self._first_skipped[reason]}."
+            for reason, count in self.skipped.items()
+        ]
+
+    def _skip(self, reason: str, place: str) -> None:
+        self.skipped[reason] += 1
+        self._first_skipped.setdefault(reason, place)
+
+    def _read(self, file: CorpusFile, unit: Unit) -> Iterator[Document]:
+        rest = read_lines(file.path, self.encoding)
+        head = list(islice(rest, HEAD_LINES))
+        lines = chain(head, rest)
+        self.formats[file] = detect_format(file.path, head)
+        if self.formats[file] is CorpusFormat.jsonl:
+            return self._read_json(file, lines)
+        if self.formats[file] is CorpusFormat.conllu:
+            return _read_conllu(file, lines, unit)
+        return self._read_text(file, lines, unit)
+
+    def _read_text(self, file: CorpusFile, lines: Iterable[str], unit: Unit) -> Iterator[Document]:
+        for text, _, line in cut_docs(lines, display_name(file.path), unit):
+            if unit is Unit.file:
+                yield Document(file.name, text, file.name, line)
+            elif text.strip():
+                yield Document(f"{file.name}:{line}", text, file.name, line)
+            else:
+                self._skip("blank line(s)", _place(file, line))
+
+    def _read_json(self, file: CorpusFile, lines: Iterable[str]) -> Iterator[Document]:
+        # Numbers stay as written, so that an id such as 1.10 does.
+        decoder = json.JSONDecoder(parse_float=_Number, parse_int=_Number, strict=False)
+        text_key = None
+        keys_seen: dict[str, None] = {}
+        failures = first_failure = 0
+        for number, line in enumerate(lines, 1):
+            if not line.strip():
+                continue
+            if not (text_key or failures) and (line.strip() == "[" or line.lstrip()[:2] == "[{"):
+                raise self._no_texts(_place(file, number), keys_seen)
+            fields = _parse_object(decoder, line, _place(file, number))
+            key = text_key or _find_key(fields or {}, self.text_key, TEXT_NAMES)
+            text = fields and fields.get(key or "")
+            if fields and type(text) is str:
+                text_key = key
+                given = fields.get(_find_key(fields, self.id_key, _ID_NAMES) or "")
+                if self.id_key and not isinstance(given, str):
+                    raise InputError(
+                        f"{_place(file, number)}: the key {quoted(self.id_key)} holds no id. "
+                        "Give every object one, or name another key (--id-key)."
+                    )
+                name = given if isinstance(given, str) and given else f"{file.name}:{number}"
+                yield Document(_whole(name), _whole(text), file.name, number)
+                continue
+            reason = "line(s) that are not a JSON object" if fields is None else "object(s) with no text"
+            self._skip(reason, _place(file, number))
+            if not text_key:
+                keys_seen.update(dict.fromkeys(fields or {}))
+                failures, first_failure = failures + 1, first_failure or number
+                if failures == HEAD_LINES:
+                    break
+        if failures and not text_key:
+            raise self._no_texts(_place(file, first_failure), keys_seen)
+
+    def _no_texts(self, place: str, keys: Iterable[str]) -> InputError:
+        if not (named := ", ".join(map(quoted, islice(keys, 10)))):
+            return InputError(
+                f"{place}: this is not JSONL. Write one whole object on each line, with no list "
+                "around them."
+            )
+        return InputError(
+            f"{place}: no key {quoted(self.text_key or 'text')} holds a string. The keys are "
+            f"{named}; name the one with the text (--text-key)."
+        )
+
+
+class _Number(str):
+    """A JSON number as it was written: an id, but never a text."""
+
+
+def _place(file: CorpusFile, line: int) -> str:
+    return f"{display_name(file.path)}, line {line}"
+
+
+def _whole(text: str) -> str:
+    """Replace half of an escaped character, as where a tweet was cut inside an emoji."""
+    return str(text) if text.isascii() else SURROGATE.sub("\ufffd", text)
+
+
+def _parse_object(decoder: json.JSONDecoder, line: str, place: str) -> dict[str, Any] | None:
+    if is_too_deep(line):
+        raise InputError(f"{place}: the JSON nests deeper than the limit of {MAX_DEPTH}. Flatten it.")
+    try:
+        value = decoder.decode(line)
+    except json.JSONDecodeError:
+        return None
+    return value if isinstance(value, dict) else None
+
+
+def _find_key(fields: dict[str, Any], chosen: str | None, usual: list[str]) -> str | None:
+    wanted = [chosen] if chosen else usual
+    if wanted[0] in fields:
+        return wanted[0]
+    by_name = {plain_name(key): key for key in fields}
+    return next((by_name[name] for name in map(plain_name, wanted) if name in by_name), None)
+
+
+def _read_conllu(file: CorpusFile, lines: Iterable[str], unit: Unit) -> Iterator[Document]:
+    shown = display_name(file.path)
+    texts: list[str] = []
+    name, first, size = file.name, 0, 0
+    for sentence in conllu.read_sentences(lines, shown):
+        place = f"{file.name}:{sentence.line}"
+        if unit is Unit.line:
+            own_name = sentence.comments.get("sent_id") or place
+            yield Document(own_name, sentence.text, file.name, sentence.line)
+            continue
+        if "newdoc" in sentence.comments:
+            if texts:
+                yield Document(name, "\n\n".join(texts), file.name, first)
+            texts, name, size = [], sentence.comments["newdoc"] or place, 0
+        first = first if texts else sentence.line
+        texts.append(sentence.text)
+        check_doc_size(size := size + len(texts[-1]) + 2, shown, first, "document")
+    if texts:
+        yield Document(name, "\n\n".join(texts), file.name, first)

@@ -1,0 +1,117 @@
+"""Finding a corpus's files, and telling their formats apart."""
+
+import os
+import re
+from collections.abc import Iterator, Sequence
+from enum import Enum
+from pathlib import Path
+from typing import NamedTuple
+
+from ..errors import InputError
+from ..files import STDIN, StrPath, check_readable, display_name
+from .conllu import is_word_line
+
+HEAD_LINES = 100
+
+_COMPRESSED = (".gz", ".xz", ".bz2")
+_TABLES = (".csv", ".tsv")
+_JSON_OBJECT = re.compile(r'\{\s*"(?:[^"\\]|\\.)*"\s*:')
+
+
+class CorpusFormat(str, Enum):
+    text = "text"
+    jsonl = "jsonl"
+    conllu = "conllu"
+
+
+_FORMATS = {
+    **dict.fromkeys(["", ".txt", ".text"], CorpusFormat.text),
+    **dict.fromkeys([".jsonl", ".ndjson", ".json"], CorpusFormat.jsonl),
+    **dict.fromkeys([".conllu", ".conllulex"], CorpusFormat.conllu),
+}
+
+
+class CorpusFile(NamedTuple):
+    """A file, and its name within the corpus, which does not depend on where the corpus lies."""
+
+    path: StrPath
+    name: str
+
+
+def find_files(
+    paths: Sequence[StrPath], exclude: Sequence[Path]
+) -> tuple[list[CorpusFile], list[Path]]:
+    """Return the files to read, each once, and the files in folders that are of other kinds."""
+    found: dict[object, StrPath] = {}
+    others: list[Path] = []
+    excluded = {path.resolve() for path in exclude}
+    for path in paths:
+        if path != STDIN and os.fspath(path) and Path(path).is_dir():
+            inside = sorted(_walk(Path(path), excluded))
+            files: list[StrPath] = [file for file in inside if _suffix(file) in _FORMATS]
+            others += [file for file in inside if _suffix(file) not in _FORMATS]
+            if inside and not files:
+                raise InputError(
+                    f"{path}: the folder has no .txt, .jsonl or .conllu file. To read others, "
+                    f"such as {inside[0].name}, name the files themselves."
+                )
+        elif _suffix(path) in _TABLES:
+            raise InputError(
+                f"{path}: a corpus cannot be a table. Save its texts one a line, or as JSONL."
+            )
+        else:
+            files = [path]
+        for file in files:
+            check_readable(file)
+            found.setdefault(file if file == STDIN else Path(file).resolve(), file)
+    return _named(list(found.values())), others
+
+
+def detect_format(path: StrPath, head: Sequence[str]) -> CorpusFormat:
+    """Go by the suffix or, where that promises only text, by the first lines."""
+    if (by_suffix := _FORMATS.get(_suffix(path), CorpusFormat.text)) is not CorpusFormat.text:
+        return by_suffix
+    content = [line.strip() for line in head if line.strip() and not line.startswith("#")]
+    if content and is_word_line(content[0]):
+        return CorpusFormat.conllu
+    if content and _JSON_OBJECT.match(content[0]) and content[0].endswith("}"):
+        return CorpusFormat.jsonl
+    return CorpusFormat.text
+
+
+def _suffix(path: StrPath) -> str:
+    name = Path(Path(path).name.lower())
+    return Path(name.stem).suffix if name.suffix in _COMPRESSED else name.suffix
+
+
+def _walk(folder: Path, excluded: set[Path]) -> Iterator[Path]:
+    """Hidden files are left out. Links are followed, but no folder is entered twice."""
+    seen, waiting = {folder.resolve()}, [folder]
+    while waiting:
+        parent = waiting.pop()
+        try:
+            entries = sorted(parent.iterdir())
+        except OSError as error:
+            raise InputError(
+                f"{parent}: cannot list the folder ({error.strerror}). Check its permissions."
+            ) from error
+        for entry in entries:
+            real = Path(os.path.realpath(entry))
+            if entry.name.startswith(".") or real in excluded or real in seen:
+                continue
+            if entry.is_dir():
+                seen.add(real)
+                waiting.append(entry)
+            else:
+                yield entry
+
+
+def _named(paths: list[StrPath]) -> list[CorpusFile]:
+    whole = {path: Path(os.path.abspath(path)) for path in paths if path != STDIN}  # noqa: PTH100
+    root = os.path.commonpath([path.parent for path in whole.values()]) if whole else ""
+    names = {path: absolute.relative_to(root).as_posix() for path, absolute in whole.items()}
+    # A name that is not valid in the file system's encoding could not be written out.
+    return [
+        CorpusFile(path, names.get(path, display_name(path)).encode("utf-8", "replace").decode())
+        for path in paths
+    ]

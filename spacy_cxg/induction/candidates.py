@@ -1,0 +1,129 @@
+"""Proposing candidates part by part, and then checking them against the whole corpus."""
+
+from collections.abc import Iterable
+from dataclasses import dataclass
+from itertools import groupby
+
+import numpy
+
+from ._search import search
+from .association import Edges
+from .encoding import Encoded, Encoder
+from .matching import Matcher
+from .settings import Settings
+from .shards import Shard
+from .tally import Tally
+from .tokens import Ints
+from .vocabulary import source_ends
+
+# The search counts within parts of this many shards' worth of text.
+SHARDS_PER_PART = 2
+MAX_CANDIDATES = 500_000
+# A tag or a class that one word fills more often than this is that word.
+MAX_WORD_SHARE = 0.8
+# The least share of a candidate's matches that must have an edge on both sides.
+MIN_FREE_SHARE = 0.4
+# A pattern is at home in a file if its rate there is at least this share of the corpus's.
+HOME_RATE = 0.25
+MIN_HOME_COUNT = 2
+
+Proposals = tuple[numpy.ndarray, numpy.ndarray, Ints]
+
+
+@dataclass
+class Search:
+    """The job that proposes candidates: their hashes, the bits that they save, and their slots."""
+
+    encoder: Encoder
+    edges: Edges
+    settings: Settings
+
+    def __call__(self, shards: list[Shard]) -> Proposals:
+        text = Encoded.join([self.encoder.part(shard, held_out=False) for shard in shards])
+        settings = self.settings
+        patterns, savings = search(
+            *text,
+            *self.edges(text),
+            settings.min_count,
+            settings.min_association,
+            settings.max_slots,
+            MAX_WORD_SHARE,
+        )
+        tally = Tally(MAX_CANDIDATES)
+        tally.add(hash_rows(patterns), numpy.rint(savings).astype(numpy.int64), patterns)
+        return tally.result()
+
+
+def hash_rows(rows: numpy.ndarray) -> numpy.ndarray:
+    """Return 64 bits for each row. A clash, which is most unlikely, only loses one row."""
+    hashes = numpy.zeros(len(rows), numpy.uint64)
+    for column in rows.T:
+        hashes = (hashes ^ column.astype(numpy.uint64)) * numpy.uint64(0x9E3779B97F4A7C15)
+        hashes ^= hashes >> numpy.uint64(32)
+    return hashes
+
+
+def best_proposals(parts: Iterable[Proposals]) -> Ints:
+    """Return the candidates that save the most over all parts, best first."""
+    tally = Tally(4 * MAX_CANDIDATES)
+    for part in parts:
+        tally.add(*part)
+    _, savings, patterns = tally.result()
+    return patterns[numpy.argsort(-savings, kind="stable")[:MAX_CANDIDATES]]
+
+
+@dataclass
+class CountCandidates:
+    """The job that counts matches outside the held-out text: all, and those with both edges."""
+
+    encoder: Encoder
+    edges: Edges
+    matcher: Matcher
+
+    def __call__(self, shard: Shard) -> Ints:
+        text = self.encoder.part(shard, held_out=False)
+        opens, closes = self.edges(text)
+        starts, ends, found = self.matcher(text.symbols).T
+        is_free = (opens[starts] & closes[ends - 1]).view(bool)
+        counts = [numpy.bincount(each, None, len(self.matcher)) for each in (found, found[is_free])]
+        return numpy.array(counts, numpy.int32)
+
+
+def stands_free(counts: numpy.ndarray) -> numpy.ndarray:
+    """Tell from the summed results of CountCandidates which candidates are whole units."""
+    matches, free = counts
+    return free >= MIN_FREE_SHARE * matches
+
+
+@dataclass
+class CountBySource:
+    """The job that returns, for each file in a shard, the patterns that match and how often."""
+
+    encoder: Encoder
+    matcher: Matcher
+
+    def __call__(self, shard: Shard) -> list[tuple[str, Ints, Ints]]:
+        starts, _, found = self.matcher(self.encoder.encode(shard).symbols).T
+        cuts = numpy.searchsorted(starts, source_ends(shard, shard.open()[0].ids))
+        return [
+            (name, *numpy.unique(own, return_counts=True))
+            for (name, _), own in zip(shard.sources, numpy.split(found, cuts), strict=False)
+        ]
+
+
+def count_homes(
+    runs: Iterable[tuple[str, Ints, Ints]], rates: numpy.ndarray, sizes: dict[str, int]
+) -> numpy.ndarray:
+    """Return in how many files each pattern is at home, given its matches per word overall."""
+    homes = numpy.zeros(len(rates), numpy.int32)
+    counts = numpy.zeros(len(rates), numpy.int64)
+    for name, own_runs in groupby(runs, lambda run: run[0]):
+        seen = []
+        for _, patterns, matches in own_runs:
+            seen.append(patterns[counts[patterns] == 0])
+            counts[patterns] += matches
+        found = numpy.concatenate(seen)
+        needed = numpy.maximum(HOME_RATE * rates[found] * sizes[name], MIN_HOME_COUNT)
+        homes[found] += counts[found] >= needed
+        counts[found] = 0
+    return homes
