@@ -1,4 +1,4 @@
-"""Writing a file so that it appears whole or not at all."""
+"""Writing a file so that it appears whole or not at all, and its text stays text."""
 
 import os
 import shutil
@@ -48,3 +48,13 @@ def _replacing(target: Path) -> Iterator[BinaryIO]:
         partial.replace(target)
     finally:
         partial.unlink(missing_ok=True)
+
+
+def csv_cell(text: str) -> str:
+    """Write text as a CSV cell. An apostrophe keeps a spreadsheet from running it as a formula."""
+    if text.lstrip().startswith(("=", "+", "-", "@")) or text.startswith(("\t", "\r")):
+        text = "'" + text
+    # Where the separator is a semicolon or a tab, what follows one would start a cell.
+    if any(mark in text for mark in ',;\t"\r\n'):
+        return '"' + text.replace('"', '""') + '"'
+    return text

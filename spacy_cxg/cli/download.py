@@ -5,7 +5,7 @@ from typing import Annotated
 
 from typer import Argument, Option
 
-from ..grammar import c2xg
+from ..grammar import c2xg, core
 
 
 def download(
@@ -16,6 +16,9 @@ def download(
     force: Annotated[bool, Option("--force", help="Convert again even if installed.")] = False,
 ) -> None:
     """Install published grammars into the cache."""
-    for name, path in [(name, c2xg.location(name)) for name in names]:
+    for name in names:
+        if name in core.NAMES:
+            print(f"{name} comes with the package, and needs no download.")
+    for name, path in [(name, c2xg.location(name)) for name in names if name not in core.NAMES]:
         grammar = c2xg.install(name, wheel) if force or wheel else c2xg.load(name)
         print(f"{name} is installed ({len(grammar):,} constructions): {path}")

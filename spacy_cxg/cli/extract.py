@@ -1,38 +1,28 @@
 """`spacy cxg extract`."""
 
 import sys
-from collections.abc import Iterable, Iterator
 from contextlib import nullcontext
 from enum import Enum
-from itertools import chain, islice
+from functools import partial
 from pathlib import Path
 from typing import Annotated
 
-from spacy.language import Language
-from spacy.tokens import Doc
-from tqdm import tqdm
 from typer import Argument, Option
 
-from ..datasets import Text, TextReader, Unit
-from ..errors import InputError, SettingError
+from ..datasets import TextReader, Unit
+from ..errors import SettingError
 from ..extraction import Statistics
 from ..files import STDIN
 from ..output import atomic_write
+from ..parallel import in_batches, open_workers, progress_bar
+from .annotating import Annotate, process
+from .options import Encoding, NProcess, RayAddress, Selection, check_is_no_input
 from .pipelines import build_pipeline
 from .reporting import note
 from .writers import WRITERS, Format, Writer, format_statistics
 
-# Past this many word types, new ones are freed after each batch, so that memory stays flat.
-_MAX_KEPT_WORD_TYPES = 100_000
-_BATCH_SIZE = 1000
+_SHARD_CHARS = 500_000
 _FORMATS_BY_SUFFIX = {".jsonl": Format.jsonl, ".json": Format.jsonl, ".spacy": Format.spacy}
-
-
-class Selection(str, Enum):
-    cond_mc = "cond_mc"
-    annealing = "annealing"
-    no_overlap = "no_overlap"
-    all = "all"
 
 
 class Tags(str, Enum):
@@ -68,11 +58,13 @@ def extract(
     tags: Annotated[
         Tags | None, Option(help="The grammar's tagger (default), or the model's.")
     ] = None,
-    encoding: Annotated[str | None, Option(help="The input's, if detection fails.")] = None,
+    encoding: Encoding = None,
     stats: Annotated[
         bool, Option("--stats", help="Report AoC, ACR and the commonest constructions.")
     ] = False,
     top: Annotated[int, Option(min=0, help="Constructions that --stats lists.")] = 20,
+    n_process: NProcess = 1,
+    ray: RayAddress = None,
 ) -> None:
     """Find the constructions in text."""
     if not files and sys.stdin.isatty():
@@ -87,18 +79,31 @@ def extract(
     nlp, finder = build_pipeline(lang, grammar, model, sentences, config)
     statistics = Statistics(finder.extractor) if stats else None
 
-    # Results that scroll by are progress enough; None lets tqdm see if there is a terminal.
-    hide_progress = (sys.stdout.isatty() and not output and not report_only) or None
-    with atomic_write(output) if output else nullcontext(sys.stdout.buffer) as stream:
+    # Results that scroll by are progress enough.
+    scrolls = sys.stdout.isatty() and not output and not report_only
+    with (
+        open_workers(n_process, ray) as workers,
+        atomic_write(output) if output else nullcontext(sys.stdout.buffer) as stream,
+    ):
         writer_class = Writer if report_only else WRITERS[output_format]
         writer = writer_class(stream, finder.grammar, name_files=len(files) > 1)
-        with tqdm(reader, unit=" docs", delay=1, leave=False, disable=hide_progress) as texts:
-            for text, doc in _process(nlp, texts):
+        texts = reader if scrolls else progress_bar(reader, "", " docs")
+        if n_process == 1 and ray is None:
+            for text, doc in process(nlp, texts):
                 writer.write(text, doc)
                 if statistics:
                     statistics.add(doc, doc.spans[finder.spans_key])
                 if STDIN in files:
                     stream.flush()
+        else:
+            # The grammar travels to the workers, which may not see its file.
+            build = partial(build_pipeline, nlp.lang, finder.grammar, model, sentences, config)
+            job = Annotate(build, writer_class, writer.name_files, stats)
+            shards = in_batches(texts, _SHARD_CHARS, lambda text: len(text.text))
+            for written, totals in workers.map(job, shards):
+                writer.merge(written)
+                if statistics and totals:
+                    statistics.merge(totals)
         writer.finish()
         stream.flush()
 
@@ -114,22 +119,7 @@ def _choose_format(chosen: Format | None, output: Path | None, files: list[str])
         if chosen is Format.spacy:
             raise SettingError("the spacy format is binary. Name a file: --output docs.spacy")
         return chosen or Format.text
-    if output.is_file() and any(Path(file).exists() and output.samefile(file) for file in files):
-        raise SettingError(f"{output}: the output would replace an input. Choose another name.")
+    check_is_no_input(output, files)
     if output.suffix.lower() in (".gz", ".xz", ".bz2", ".zip"):
         raise SettingError(f"{output}: output is not compressed. Pipe it through gzip instead.")
     return chosen or _FORMATS_BY_SUFFIX.get(output.suffix.lower(), Format.text)
-
-
-def _process(nlp: Language, texts: Iterable[Text]) -> Iterator[tuple[Text, Doc]]:
-    """Yield each doc as soon as its text arrives. It is valid until the next is asked for."""
-    remaining = iter(texts)
-    for first in remaining:
-        with nlp.memory_zone() if len(nlp.vocab) > _MAX_KEPT_WORD_TYPES else nullcontext():
-            for text in chain([first], islice(remaining, _BATCH_SIZE - 1)):
-                if len(text.text) > nlp.max_length:
-                    raise InputError(
-                        f"{text.file}, line {text.line}: the doc is longer than the model's limit "
-                        f"of {nlp.max_length:,} characters. Choose a smaller unit (--unit)."
-                    )
-                yield text, nlp(text.text)

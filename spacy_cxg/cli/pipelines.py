@@ -2,13 +2,12 @@
 
 from typing import Any, cast
 
-import spacy
 from spacy.language import Language
 
-from ..datasets.languages import blank_pipeline
+from ..datasets.languages import blank_pipeline, load_pipeline
 from ..datasets.texts import MAX_DOC_CHARS
 from ..errors import SettingError
-from ..grammar import load_grammar
+from ..grammar import Grammar, load_grammar
 from ..grammar.grammar import ANY_LANGUAGE
 from ..pipeline import ConstructionFinder
 from ..pipeline.constructions import DEFAULT_CONFIG
@@ -19,7 +18,7 @@ _DEFAULT_LANGUAGE = "en"
 
 def build_pipeline(
     lang: str | None,
-    grammar_name: str | None,
+    source: Grammar | str | None,
     model: str | None,
     sentences: bool,
     config: dict[str, Any],
@@ -34,10 +33,10 @@ def build_pipeline(
             "Name one: --model en_core_web_sm"
         )
     lang = lang and lang.lower()
-    nlp = _load_model(model) if model else None
+    nlp = load_pipeline(model) if model else None
     if nlp and lang and lang != nlp.lang:
         raise SettingError(f"the model's language is {nlp.lang!r}, not {lang!r}. Drop --lang.")
-    grammar = load_grammar(grammar_name, lang) if grammar_name is not None else None
+    grammar = load_grammar(source, lang) if isinstance(source, str) else source
     if nlp is None:
         if not lang and grammar is not None and grammar.lang != ANY_LANGUAGE:
             lang = grammar.lang
@@ -57,13 +56,6 @@ def build_pipeline(
         finder.grammar = grammar
     finder.initialize()
     return nlp, finder
-
-
-def _load_model(name: str) -> Language:
-    try:
-        return spacy.load(name)
-    except (OSError, ValueError, ImportError) as error:
-        raise SettingError(f"cannot load the model {name!r}. {error}") from error
 
 
 def _blank(lang: str) -> Language:

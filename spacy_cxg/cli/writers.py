@@ -36,6 +36,10 @@ class Writer:
     def write(self, source: Text, doc: Doc) -> None:
         """Write a doc, or take what is needed of it: it may be freed soon after."""
 
+    def merge(self, written: bytes) -> None:
+        """Take over what another writer of this kind wrote for the next docs."""
+        self.stream.write(written)
+
     def finish(self) -> None:
         """Write whatever was held back."""
 
@@ -99,6 +103,9 @@ class DocBinWriter(Writer):
 
     def write(self, source: Text, doc: Doc) -> None:
         self.docs.add(doc)
+
+    def merge(self, written: bytes) -> None:
+        self.docs.merge(DocBin().from_bytes(written))
 
     def finish(self) -> None:
         self.stream.write(self.docs.to_bytes())

@@ -38,6 +38,7 @@ class Corpus:
     paths: Files or folders, compressed or not; "-" is standard input.
     unit: How much of a text file makes one document. In CoNLL-U, a line is a sentence, and the
         larger units also end at `# newdoc`. In JSONL, each object is a document.
+        None means `line` for one named file, and otherwise `file`.
     text_key, id_key: The keys of JSONL objects. By default `text` and `id`, or similar names.
     exclude: Files and folders to pass over within the folders.
     """
@@ -45,7 +46,7 @@ class Corpus:
     def __init__(
         self,
         paths: StrPath | Sequence[StrPath],
-        unit: Unit | str = Unit.line,
+        unit: Unit | str | None = Unit.line,
         encoding: str | None = None,
         text_key: str | None = None,
         id_key: str | None = None,
@@ -53,7 +54,8 @@ class Corpus:
     ) -> None:
         self.paths = [paths] if isinstance(paths, str | os.PathLike) else list(paths)
         self.files, self._other_files = find_files(self.paths, exclude)
-        self.unit = Unit(unit)
+        is_lone_file = len(self.paths) == 1 and not Path(self.paths[0]).is_dir()
+        self.unit = Unit(unit or (Unit.line if is_lone_file else Unit.file))
         self.encoding = encoding
         self.text_key = text_key
         self.id_key = id_key
@@ -135,7 +137,9 @@ class Corpus:
                 name = given if isinstance(given, str) and given else f"{file.name}:{number}"
                 yield Document(_whole(name), _whole(text), file.name, number)
                 continue
-            reason = "line(s) that are not a JSON object" if fields is None else "object(s) with no text"
+            reason = (
+                "line(s) that are not a JSON object" if fields is None else "object(s) with no text"
+            )
             self._skip(reason, _place(file, number))
             if not text_key:
                 keys_seen.update(dict.fromkeys(fields or {}))
@@ -172,7 +176,9 @@ def _whole(text: str) -> str:
 
 def _parse_object(decoder: json.JSONDecoder, line: str, place: str) -> dict[str, Any] | None:
     if is_too_deep(line):
-        raise InputError(f"{place}: the JSON nests deeper than the limit of {MAX_DEPTH}. Flatten it.")
+        raise InputError(
+            f"{place}: the JSON nests deeper than the limit of {MAX_DEPTH}. Flatten it."
+        )
     try:
         value = decoder.decode(line)
     except json.JSONDecodeError:

@@ -1,4 +1,4 @@
-"""A language's tokenizer, or a plain error if there is none."""
+"""A language's tokenizer or a named pipeline, or a plain error if there is none."""
 
 import spacy
 from spacy.language import Language
@@ -17,3 +17,10 @@ def blank_pipeline(lang: str) -> Language:
         return spacy.blank(lang)
     except ImportError as error:  # Some tokenizers need another package, which they name.
         raise SettingError(f"cannot tokenize {lang!r}. {error}") from error
+
+
+def load_pipeline(name: str) -> Language:
+    try:
+        return spacy.load(name)
+    except (OSError, ValueError, ImportError) as error:
+        raise SettingError(f"cannot load the model {name!r}. {error}") from error

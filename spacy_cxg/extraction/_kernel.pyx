@@ -107,6 +107,23 @@ cdef class Kernel:
             first = sentence.end_candidate
         return result
 
+    def matches(self, Doc doc not None, bint selected):
+        """Return (start, end, construction) for the selected matches, or for every match.
+
+        They are counted in words without whitespace tokens.
+        """
+        cdef Analysis found
+        self.analyse(doc, found, keep_matches=not selected)
+        cdef Candidate candidate
+        cdef Match match
+        if selected:
+            return [
+                (candidate.start, candidate.end, candidate.construction)
+                for candidate in found.candidates
+                if candidate.chosen
+            ]
+        return [(match.start, match.end, match.construction) for match in found.matches]
+
     def encode(self, Doc doc not None):
         """Return the rows that `trie.match` takes: each word's tag, word, mask and class."""
         cdef Analysis found

@@ -11,6 +11,9 @@ from .selection import Objective, make_selector
 from .symbols import is_word
 
 EXAMPLES_KEPT = 3
+_TOTALS = (
+    "docs", "sentences", "tokens", "candidates", "selected", "covered", "_aoc_sum", "_acr_sum",
+)  # fmt: skip
 
 
 class Frequency(NamedTuple):
@@ -52,6 +55,20 @@ class Statistics:
                 text = " ".join(span.text.split())
                 examples.setdefault(text.lower(), text)
         self.covered += len(covered)
+
+    def merge(self, later: "Statistics") -> None:
+        """Add the totals of the docs that come after these."""
+        for name in _TOTALS:
+            setattr(self, name, getattr(self, name) + getattr(later, name))
+        self._counts.update(later._counts)
+        for pattern, found in later._examples.items():
+            for key, text in found.items():
+                if len(examples := self._examples[pattern]) < EXAMPLES_KEPT:
+                    examples.setdefault(key, text)
+
+    def __getstate__(self) -> dict[str, object]:
+        """Only the totals travel between processes: a copy can be merged, but not added to."""
+        return {name: getattr(self, name) for name in (*_TOTALS, "_counts", "_examples")}
 
     @property
     def aoc(self) -> float:

@@ -6,6 +6,7 @@ from .grammar import Grammar
 from .loading import default_grammar, load_grammar
 from .spelling import Spelling
 from .tagger import Rule, RuleTagger
+from .usage import Usage
 
 __all__ = [
     "MAX_SLOTS",
@@ -16,6 +17,7 @@ __all__ = [
     "RuleTagger",
     "Slot",
     "Spelling",
+    "Usage",
     "WordClasses",
     "default_grammar",
     "load_grammar",

@@ -15,6 +15,7 @@ from .construction import Construction, standardize
 from .patterns import check_classes, read_patterns
 from .spelling import Spelling
 from .tagger import RuleTagger
+from .usage import Usage
 
 ANY_LANGUAGE = "xx"
 
@@ -28,6 +29,7 @@ class Grammar:
     tagger: The tagger whose output the tag slots refer to.
     spelling: How tokens become the grammar's words.
     meta: JSON values, such as name, version, sources and license.
+    usage: For a learned grammar, every pattern's frequency and examples in its corpus.
     """
 
     def __init__(
@@ -38,6 +40,7 @@ class Grammar:
         tagger: RuleTagger | None = None,
         spelling: Spelling | None = None,
         meta: Mapping[str, Any] | None = None,
+        usage: Mapping[str, Usage] | None = None,
     ) -> None:
         if isinstance(constructions, str):
             raise GrammarError("Grammar takes a list of patterns. For a name, call load_grammar.")
@@ -48,6 +51,9 @@ class Grammar:
         self.tagger = tagger
         self.spelling = spelling or Spelling()
         self.meta = dict(meta or {})
+        self.usage = dict(usage or {})
+        if self.usage and self.usage.keys() != self._positions.keys():
+            raise GrammarError("usage must have an entry for each pattern, and no other.")
         if len(self) > storage.MAX_CONSTRUCTIONS:
             raise storage.too_many_constructions()
         if len(self._positions) < len(self):
@@ -95,7 +101,7 @@ class Grammar:
 
     @cached_property
     def fingerprint(self) -> str:
-        """A digest of all that decides the matches. The metadata is not part of it."""
+        """A digest of all that decides the matches. Metadata and usage are no part of it."""
         return storage.fingerprint(self._parts())
 
     @property
@@ -179,7 +185,13 @@ class Grammar:
 
     def _parts(self) -> storage.Parts:
         return storage.Parts(
-            self.patterns, self.lang, self.classes, self.tagger, self.spelling, self.meta
+            self.patterns,
+            self.lang,
+            self.classes,
+            self.tagger,
+            self.spelling,
+            self.meta,
+            self.usage,
         )
 
     def __reduce__(self) -> tuple[Any, ...]:

@@ -5,11 +5,12 @@ from pathlib import Path
 
 from ..errors import CxGError, GrammarError, PatternError
 from ..files import StrPath, read_lines
-from . import c2xg, storage
+from . import c2xg, core, storage
 from .grammar import ANY_LANGUAGE, Grammar
 from .patterns import take_settings
 
-DEFAULT_GRAMMARS = {name.split("/")[1]: name for name in c2xg.NAMES}
+NAMES = (*core.NAMES, *c2xg.NAMES)
+DEFAULT_GRAMMARS = {name.split("/")[1]: name for name in c2xg.NAMES} | core.DEFAULTS
 
 _MAX_BASE_DEPTH = 10
 
@@ -17,7 +18,7 @@ _MAX_BASE_DEPTH = 10
 def load_grammar(name_or_path: StrPath, lang: str | None = None) -> Grammar:
     """Load a grammar. A published one is downloaded on first use.
 
-    name_or_path: A name such as "c2xg/en", a saved grammar, or a text file of patterns.
+    name_or_path: A name such as "core/en-1", a saved grammar, or a text file of patterns.
     lang: The language of a pattern file that does not state its own.
     """
     return _load(name_or_path, lang, depth=0)
@@ -28,8 +29,8 @@ def default_grammar(lang: str) -> Grammar:
     if lang not in DEFAULT_GRAMMARS:
         raise GrammarError(
             f"there is no grammar for the language {lang!r}; the languages with one are "
-            f"{', '.join(DEFAULT_GRAMMARS)}. Write a file of patterns, and name it in the "
-            "`grammar` setting (--grammar)."
+            f"{', '.join(DEFAULT_GRAMMARS)}. Learn one with `spacy cxg induce` or write a file of "
+            "patterns, and name it in the `grammar` setting (--grammar)."
         )
     return load_grammar(DEFAULT_GRAMMARS[lang])
 
@@ -50,16 +51,26 @@ def for_pipeline(grammar: Grammar, lang: str, borrow_tagger: bool) -> Grammar:
         tagger, meta = lender.tagger, {**meta, "tagger_from": lender.meta}
     elif lang == grammar.lang:
         return grammar
-    return Grammar(grammar.patterns, lang, grammar.classes, tagger, grammar.spelling, meta)
+    return Grammar(
+        grammar.patterns, lang, grammar.classes, tagger, grammar.spelling, meta, grammar.usage
+    )
+
+
+def is_saved_grammar(name_or_path: StrPath) -> bool:
+    """Whether this is a grammar's name, or a path that `Grammar.to_disk` wrote."""
+    path = Path(name_or_path)
+    return name_or_path in NAMES or (path / storage.FILE_NAME).is_file() or _is_archive(path)
 
 
 def _load(name_or_path: StrPath, lang: str | None, depth: int) -> Grammar:
+    if name_or_path in core.NAMES:
+        return Grammar.from_disk(core.location(str(name_or_path)))
     if name_or_path in c2xg.NAMES:
         return c2xg.load(str(name_or_path))
     if not os.fspath(name_or_path) or not os.path.exists(name_or_path):  # noqa: PTH110
         raise GrammarError(
             f"there is no grammar or file named {os.fspath(name_or_path)!r}. Give the path of a "
-            f"saved grammar or of a pattern file, or one of {', '.join(c2xg.NAMES)}."
+            f"saved grammar or of a pattern file, or one of {', '.join(NAMES)}."
         )
     path = Path(name_or_path)
     if path.is_dir() or path.suffix == storage.SUFFIX or _is_archive(path):
@@ -92,7 +103,7 @@ def _load_pattern_file(path: Path, lang: str | None, depth: int) -> Grammar:
                 f"{path}: base grammars are nested over {depth} deep. Does a file name itself?"
             )
         try:
-            base = _load(name if name in c2xg.NAMES else path.parent / name, lang, depth + 1)
+            base = _load(name if name in NAMES else path.parent / name, lang, depth + 1)
         except CxGError as error:
             raise error if depth else type(error)(f"{path}: in its base, {error}") from None
         if "lang" not in settings and base.lang != ANY_LANGUAGE:

@@ -76,8 +76,8 @@ def check_classes(slots: Iterable[Slot], classes: WordClasses) -> None:
                 )
             raise PatternError(
                 f"{slot} is a word class, and class numbers belong to one grammar. Say which: "
-                "add the line `#! base: c2xg/en` to a pattern file, or pass "
-                f'base=load_grammar("c2xg/en"). Write \\{slot} for that word itself.'
+                "add the line `#! base: core/en-1` to a pattern file, or pass "
+                f'base=load_grammar("core/en-1"). Write \\{slot} for that word itself.'
             )
 
 

@@ -21,6 +21,11 @@ def is_number(word: str) -> bool:
     return _NUMBER.fullmatch(word) is not None
 
 
+def is_wordlike(word: str) -> bool:
+    """Whether a token is more than punctuation or a symbol."""
+    return word.isalpha() or any(map(str.isalnum, word))
+
+
 def normalize(text: str) -> str:
     """Remove the differences that a reader cannot see, or that a word processor makes."""
     if text.isascii():

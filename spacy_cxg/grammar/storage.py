@@ -16,11 +16,13 @@ from ..errors import GrammarError
 from .classes import WordClasses
 from .spelling import Spelling
 from .tagger import RuleTagger
+from .usage import Usage
 
 SUFFIX = ".cxg"
 FILE_NAME = "grammar" + SUFFIX
 FORMAT = "spacy_cxg.grammar"
-FORMAT_VERSION = 1
+# Version 2 adds usage.json. A grammar without it is still written as version 1.
+FORMAT_VERSION = 2
 MAX_BYTES = 500_000_000
 MAX_CONSTRUCTIONS = 2_000_000
 
@@ -39,6 +41,7 @@ class Parts(NamedTuple):
     tagger: RuleTagger | None
     spelling: Spelling
     meta: dict[str, Any]
+    usage: dict[str, Usage]
 
 
 class _Unsupported(GrammarError):
@@ -49,7 +52,7 @@ def encode(parts: Parts) -> bytes:
     """Serialize a grammar. The same grammar always gives the same bytes."""
     header = {
         "format": FORMAT,
-        "format_version": FORMAT_VERSION,
+        "format_version": FORMAT_VERSION if parts.usage else 1,
         "lang": parts.lang,
         "spelling": asdict(parts.spelling),
         "class_tags": parts.classes.tags,
@@ -61,6 +64,8 @@ def encode(parts: Parts) -> bytes:
         "classes.tsv": parts.classes.table,
         "tagger.json": _to_json(parts.tagger and parts.tagger.to_dict()),
     }
+    if parts.usage:
+        members["usage.json"] = _to_json([parts.usage[pattern] for pattern in parts.patterns])
     _check_size(sum(map(len, members.values())))
     buffer = io.BytesIO()
     with zipfile.ZipFile(buffer, "w") as archive:
@@ -118,8 +123,9 @@ def _read_archive(archive: zipfile.ZipFile) -> Parts:
         raise too_many_constructions()
     tagger = json.loads(_read_member(archive, "tagger.json"))
     spelling = _typed(header, "spelling", dict)
+    lines = tuple(patterns.decode().splitlines())
     return Parts(
-        patterns=tuple(patterns.decode().splitlines()),
+        patterns=lines,
         lang=_typed(header, "lang", str),
         classes=WordClasses.from_table(
             _read_member(archive, "classes.tsv"), _typed(header, "class_tags", list)
@@ -127,7 +133,18 @@ def _read_archive(archive: zipfile.ZipFile) -> Parts:
         tagger=None if tagger is None else RuleTagger(**tagger),
         spelling=Spelling(**{key: _typed(spelling, key, bool) for key in spelling}),
         meta=_typed(header, "meta", dict),
+        usage=_read_usage(archive, lines) if header["format_version"] > 1 else {},
     )
+
+
+def _read_usage(archive: zipfile.ZipFile, patterns: tuple[str, ...]) -> dict[str, Usage]:
+    usage = {}
+    rows = json.loads(_read_member(archive, "usage.json"))
+    for pattern, (frequency, examples) in zip(patterns, rows, strict=True):
+        if (type(frequency), type(examples)) != (int, list) or {*map(type, examples)} - {str}:
+            raise TypeError("usage.json has a value of the wrong type")
+        usage[pattern] = Usage(frequency, tuple(examples))
+    return usage
 
 
 def too_many_constructions() -> GrammarError:

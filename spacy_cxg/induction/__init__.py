@@ -1,0 +1,16 @@
+"""Learning a grammar from text. docs/induction.md describes the method."""
+
+from .code_length import DescriptionLength
+from .description import description_length
+from .learner import induce, learn_tagger
+from .progress import Progress
+from .settings import Settings
+
+__all__ = [
+    "DescriptionLength",
+    "Progress",
+    "Settings",
+    "description_length",
+    "induce",
+    "learn_tagger",
+]

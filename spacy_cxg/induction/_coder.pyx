@@ -76,7 +76,7 @@ cdef class Coder:
 
         savings: For each token and level, what knowing that slot saves.
         is_end: Whether each token is one that no match passes.
-        levels: Each construction's slots' levels, padded with -1.
+        levels: Each construction's slots' levels, padded with -1. One with none is left out.
         costs: The length of each construction's own description.
         blocks: Arrays of (start, construction) rows, in the order of the text.
         """
@@ -110,8 +110,9 @@ cdef class Coder:
         for block in blocks:
             for i in range(block.shape[0]):
                 start, construction = block[i, 0], block[i, 1]
-                if not 0 <= construction < n or self.lengths[construction] == 0 or not (
-                    0 <= start <= savings.shape[0] - self.lengths[construction]
+                if not (
+                    0 <= construction < n
+                    and 0 <= start <= savings.shape[0] - self.lengths[construction]
                 ):
                     raise ValueError("a match lies outside the text or the constructions")
                 self.first_match[construction + 1] += self.fits(start, construction)
@@ -133,7 +134,7 @@ cdef class Coder:
 
     cdef inline bint fits(self, int32_t start, int32_t construction) noexcept nogil:
         cdef int32_t last = start + self.lengths[construction] - 1
-        return self.places[start].stretch == self.places[last].stretch
+        return last >= start and self.places[start].stretch == self.places[last].stretch
 
     @property
     def uses(self):

@@ -16,13 +16,11 @@ from .tally import Tally
 from .tokens import Ints
 from .vocabulary import source_ends
 
-# The search counts within parts of this many shards' worth of text.
-SHARDS_PER_PART = 2
 MAX_CANDIDATES = 500_000
 # A tag or a class that one word fills more often than this is that word.
 MAX_WORD_SHARE = 0.8
 # The least share of a candidate's matches that must have an edge on both sides.
-MIN_FREE_SHARE = 0.4
+MIN_FREE_SHARE = 0.3
 # A pattern is at home in a file if its rate there is at least this share of the corpus's.
 HOME_RATE = 0.25
 MIN_HOME_COUNT = 2
@@ -92,7 +90,7 @@ class CountCandidates:
 def stands_free(counts: numpy.ndarray) -> numpy.ndarray:
     """Tell from the summed results of CountCandidates which candidates are whole units."""
     matches, free = counts
-    return free >= MIN_FREE_SHARE * matches
+    return numpy.asarray(free >= MIN_FREE_SHARE * matches)
 
 
 @dataclass

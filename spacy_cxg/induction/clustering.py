@@ -7,9 +7,8 @@ import numpy
 
 from ..errors import InputError
 from ..grammar import TAGS, WordClasses
-from ..grammar.spelling import NUMBER
+from ..grammar.spelling import NUMBER, is_wordlike
 from .shards import Shard
-from .tokens import is_wordlike
 from .vectors import Vectors
 from .vocabulary import Vocabulary
 

@@ -10,9 +10,9 @@ from numpy.typing import NDArray
 from ..errors import PatternError
 from ..grammar import TAGS, Construction, Slot, WordClasses
 from ..grammar.construction import TAG_IDS
-from ..grammar.spelling import NUMBER
+from ..grammar.spelling import NUMBER, is_wordlike
 from .shards import Shard
-from .tokens import NO_TAG, Ints, is_wordlike
+from .tokens import NO_TAG, Ints
 from .vocabulary import Vocabulary
 
 # The matcher's columns.

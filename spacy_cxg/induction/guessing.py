@@ -12,7 +12,8 @@ import numpy
 from numpy.typing import NDArray
 
 from ..grammar import TAGS, Spelling
-from .tokens import END, Tokens, is_wordlike
+from ..grammar.spelling import is_wordlike
+from .tokens import END, Tokens
 
 Floats = NDArray[numpy.float64]
 

@@ -112,6 +112,8 @@ class _Learner:
             useful, errors = numpy.unique(keys[is_wrong], return_counts=True)
             if len(useful := useful[errors >= MIN_GAIN]):
                 places = numpy.searchsorted(useful, keys).clip(max=len(useful) - 1)
-                conditions[number] = numpy.where(useful[places] == keys, places + len(templates), -1)
+                conditions[number] = numpy.where(
+                    useful[places] == keys, places + len(templates), -1
+                )
                 templates += [number] * len(useful)
         return conditions, templates

@@ -1,20 +1,29 @@
 """Choosing the candidates that give the held-out text its shortest description."""
 
-from collections.abc import Callable, Iterable
+from collections.abc import Iterable
 from dataclasses import dataclass
 
 import numpy
 
 from ._coder import BIT, Coder
 from .code_length import Frequencies
-from .encoding import Encoded, Encoder
+from .encoding import CLASS, TAG, WORD, Encoded, Encoder
 from .matching import Matcher
 from .shards import Shard
 from .tokens import Ints
 from .workspace import Arrays
 
-# Selection holds every match in memory, at 16 bytes each.
-MAX_MATCHES_PER_WORD = 12
+# The shortest code has no use for `PRON would have` beside `PRON <modal> have`, but readers and
+# classifiers do. So a grammar is chosen for each set of levels, and they are joined.
+LAYERS = {
+    "words, tags and classes": (WORD, TAG, CLASS),
+    "words and tags": (WORD, TAG),
+    "words": (WORD,),
+}
+# The held-out text, as half of the corpus, pays this share of the grammar's own length.
+GRAMMAR_SHARE = 0.5
+# Selection holds every match in memory, so the weakest candidates past this are left out.
+MAX_MATCHES_PER_WORD = 10
 SWEEPS = 2
 
 
@@ -30,42 +39,56 @@ class MatchHeldOut:
         return text, numpy.ascontiguousarray(self.matcher(text.symbols)[:, ::2])
 
 
-def select(
-    parts: Iterable[tuple[Encoded, Ints]],
-    candidates: Ints,
-    encoder: Encoder,
-    limit: int,
-    show_size: Callable[[int], object],
-) -> Arrays:
-    """Return the chosen patterns, the bits that each saves, and the description length."""
-    texts, blocks, offset = [], [], 0
-    for part, matches in parts:
-        texts.append(part)
-        blocks.append(matches + numpy.array([offset, 0], numpy.int32))
-        offset += len(part.words)
-    text = Encoded.join(texts)
-    del texts
-    frequencies, is_gap = Frequencies(text), text.is_gap
-    costs, levels = frequencies.costs(candidates), encoder.levels(candidates)
-    coder = Coder(frequencies.savings(), is_gap.view(numpy.uint8), levels, costs, blocks)
-    del blocks
+class Select:
+    """The job that chooses one layer's constructions.
 
-    for _ in range(SWEEPS):
-        coder.rank()
-        more = True
-        while more and coder.size < limit:
-            # Prices go stale as the grammar grows, and most of all at first.
-            more = coder.grow(min(8 * coder.size + 100, limit))
+    It returns what each candidate gains in bits, or 0, and the layer's description length.
+    """
+
+    def __init__(
+        self, parts: Iterable[tuple[Encoded, Ints]], candidates: Ints, encoder: Encoder, limit: int
+    ) -> None:
+        texts, self.blocks, offset = [], [], 0
+        for part, matches in parts:
+            matches = numpy.require(matches, requirements="W")
+            matches[:, 0] += offset
+            offset += len(part.words)
+            texts.append(part)
+            self.blocks.append(matches)
+        text = Encoded.join(texts)
+        frequencies = Frequencies(text)
+        self.is_gap = text.is_gap.view(numpy.uint8)
+        self.savings = frequencies.savings()
+        self.plain_bits = frequencies.plain_bits()
+        self.costs = frequencies.costs(candidates)
+        self.levels = encoder.levels(candidates)
+        self.limit = limit
+
+    def __call__(self, layer: str) -> tuple[numpy.ndarray, list[float]]:
+        is_allowed = numpy.isin(self.levels, [-1, *LAYERS[layer]]).all(axis=1, keepdims=True)
+        levels = numpy.where(is_allowed, self.levels, numpy.int8(-1))
+        costs = (GRAMMAR_SHARE * self.costs).astype(numpy.int32)
+        coder = Coder(self.savings, self.is_gap, levels, costs, self.blocks)
+        for _ in range(SWEEPS):
+            coder.rank()
+            more = True
+            while more and coder.size < self.limit:
+                # Prices go stale as the grammar grows, and most of all at first.
+                more = coder.grow(min(8 * coder.size + 100, self.limit))
+                coder.refit()
+            gains = coder.prune()
             coder.refit()
-            show_size(coder.size)
-        gains = coder.prune()
-        coder.refit()
-    order = numpy.argsort(-gains, kind="stable")
-    chosen = order[coder.uses[order] > 0]
-    plain = frequencies.plain_bits()
-    lengths = [(~is_gap).sum(), plain, plain + coder.length / BIT, costs[chosen].sum() / BIT]
-    return {
-        "patterns": candidates[chosen],
-        "gains": gains[chosen] // BIT,
-        "length": numpy.array(lengths),
-    }
+        is_chosen = coder.uses > 0
+        text_bits = self.plain_bits + coder.length / BIT
+        length = [coder.size, self.plain_bits, text_bits, self.costs[is_chosen].sum() / BIT]
+        return numpy.where(is_chosen, -(-gains // BIT), 0), length
+
+
+def join_layers(
+    layers: Iterable[tuple[numpy.ndarray, list[float]]], candidates: Ints, limit: int
+) -> Arrays:
+    """Keep the constructions that gain the most in any layer, best first."""
+    by_layer, lengths = zip(*layers, strict=True)
+    gains = numpy.max(by_layer, axis=0)
+    chosen = numpy.argsort(-gains, kind="stable")[: min(limit, int(numpy.count_nonzero(gains)))]
+    return {"patterns": candidates[chosen], "gains": gains[chosen], "layers": numpy.array(lengths)}

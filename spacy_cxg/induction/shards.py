@@ -62,6 +62,10 @@ def _shorten(passage: str, size: int) -> Iterator[str]:
     yield passage[start:]
 
 
+def tokenize_shard(text: bytes, lang: str) -> Tokens:
+    return tokenize(text.decode().split("\n"), lang)
+
+
 @dataclass
 class Tokenize:
     """The job that turns a shard's text into a shard's data."""
@@ -71,7 +75,7 @@ class Tokenize:
     tagger: RuleTagger | None
 
     def __call__(self, text: bytes) -> bytes:
-        words = spell(tokenize(text.decode().split("\n"), self.lang), self.spelling, self.lang)
+        words = spell(tokenize_shard(text, self.lang), self.spelling, self.lang)
         tags = tag(words, self.tagger)
         return pack({"types": pack_words(words.types), "ids": words.ids, "tags": tags})
 

@@ -26,7 +26,9 @@ class Tally:
 
     def result(self) -> tuple[numpy.ndarray, numpy.ndarray, numpy.ndarray]:
         """Return the keys in order, their sums and their rows."""
-        keys, values, rows = (numpy.concatenate(arrays) for arrays in zip(*self._parts, strict=True))
+        keys, values, rows = (
+            numpy.concatenate(arrays) for arrays in zip(*self._parts, strict=True)
+        )
         if not len(keys):
             return keys, values, rows
         order = numpy.argsort(keys, kind="stable")  # which merges sorted parts quickly

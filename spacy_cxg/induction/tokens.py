@@ -72,8 +72,3 @@ def tag(words: Tokens, tagger: RuleTagger | None) -> NDArray[numpy.int8]:
         return numpy.full(len(words.ids), NO_TAG, numpy.int8)
     types = numpy.array([tagger.encode(word) for word in words.types], numpy.int32)
     return tagger.tree.tag_text(types, words.ids)
-
-
-def is_wordlike(word: str) -> bool:
-    """Whether a token is more than punctuation or a symbol."""
-    return word.isalpha() or any(map(str.isalnum, word))

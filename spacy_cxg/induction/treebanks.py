@@ -47,15 +47,23 @@ def read_treebank(
     return sentences
 
 
+def check_assigns_tags(nlp: Language) -> None:
+    """Refuse a pipeline with no component that could set `pos`."""
+    tells_nothing = {"tok2vec", "transformer", "parser", "ner", "sentencizer", "senter", "tagger"}
+    if {nlp.get_pipe_meta(name).factory for name in nlp.pipe_names} <= tells_nothing:
+        raise SettingError(
+            "the pipeline assigns no token.pos. Name one with a `morphologizer`, or with a "
+            "`tagger` and an `attribute_ruler`, such as en_core_web_sm."
+        )
+
+
 def tag_with_model(nlp: Language, texts: Iterable[str]) -> Iterator[Tagged]:
     """Yield each text's tokens with the `pos` that a pipeline gives them."""
-    for doc in nlp.pipe(text[: nlp.max_length] for text in texts):
-        if len(doc) > 20 and not doc.has_annotation("POS"):
-            raise SettingError(
-                "the pipeline assigns no token.pos. Name one with a `morphologizer`, or with a "
-                "`tagger` and an `attribute_ruler`, such as en_core_web_sm."
-            )
-        yield [(t.text, _OLD_TAGS.get(t.pos_, t.pos_)) for t in doc if not t.text.isspace()]
+    # The parser stays: an attribute ruler may tell AUX from VERB by the parse.
+    unneeded = [name for name in ("ner", "lemmatizer") if name in nlp.pipe_names]
+    for doc in nlp.pipe((text[: nlp.max_length] for text in texts), disable=unneeded):
+        tagged = ((token.text, _OLD_TAGS.get(token.pos_, token.pos_)) for token in doc)
+        yield [(text, tag if tag in TAG_IDS else "") for text, tag in tagged if not text.isspace()]
 
 
 def _words(token: conllu.Token, tokenizer: Callable[[str], Doc] | None) -> list[conllu.Word]:

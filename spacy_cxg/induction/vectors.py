@@ -1,6 +1,6 @@
 """Word vectors: trained on the corpus, or read from a pipeline or a file."""
 
-from collections.abc import Callable, Iterable, Iterator, Sequence
+from collections.abc import Callable, Generator, Iterable, Iterator, Sequence
 from itertools import chain, islice
 from typing import NamedTuple
 
@@ -27,16 +27,16 @@ class Vectors(NamedTuple):
     rows: NDArray[numpy.float32]
 
 
-def epochs_for(n_words: int) -> int:
+def epochs_for(n_tokens: int) -> int:
     """A small corpus needs more passes."""
-    return min(max(30_000_000 // max(n_words, 1), 3), 20)
+    return min(max(40_000_000 // max(n_tokens, 1), 2), 15)
 
 
 def train_vectors(
     shards: Callable[[], Iterable[Shard]],
     vocabulary: Vocabulary,
     wanted: Sequence[str],
-    n_words: int,
+    n_tokens: int,
     seed: int,
 ) -> Vectors:
     """Train word2vec with a window of one word, which groups words by syntax and not by topic.
@@ -63,18 +63,20 @@ def train_vectors(
     # Dropping common words, as is usual, would drop the very neighbours that show syntax.
     model = Word2Vec(vector_size=64, window=1, sample=0, min_count=1, workers=1, seed=seed)
     model.build_vocab_from_freq(counts)
-    n_tokens = n_words * int(vocabulary.counts.sum()) // vocabulary.size
-    model.train(Sentences(), total_words=n_tokens, epochs=epochs_for(n_words))
+    model.train(Sentences(), total_words=n_tokens, epochs=epochs_for(n_tokens))
     return Vectors(list(wanted), model.wv[list(wanted)])
 
 
-def pipeline_vectors(nlp: Language, wanted: Sequence[str]) -> Vectors:
-    """Look words up in a pipeline, also with capitals: its table may lack *london*."""
+def check_has_vectors(nlp: Language) -> None:
     if not nlp.vocab.vectors.size:
         raise SettingError(
             "the pipeline has no word vectors. Name one that has, such as en_core_web_md, or "
             "leave out --vectors to train them on the corpus."
         )
+
+
+def pipeline_vectors(nlp: Language, wanted: Sequence[str]) -> Vectors:
+    """Look words up in a pipeline, also with capitals: its table may lack *london*."""
     found = {}
     for word in wanted:
         forms = (form for form in (word, word.title(), word.upper()) if nlp.vocab.has_vector(form))
@@ -93,7 +95,7 @@ def file_vectors(path: StrPath, wanted: Sequence[str], spell: Callable[[str], st
     return Vectors(list(found), numpy.array(list(found.values()), numpy.float32))
 
 
-def vector_lines(path: StrPath) -> Iterator[tuple[str, str, list[str]]]:
+def vector_lines(path: StrPath) -> Generator[tuple[str, str, list[str]], None, None]:
     """Yield each line's place, word and numbers. The first vector sets the width."""
     name = display_name(path)
     lines = (

@@ -8,9 +8,9 @@ from typing import NamedTuple
 
 import numpy
 
-from ..grammar.spelling import NUMBER, is_number
+from ..grammar.spelling import NUMBER, is_number, is_wordlike
 from .shards import Shard
-from .tokens import Ints, is_wordlike
+from .tokens import Ints
 from .workspace import Arrays, pack_words, unpack_words
 
 MAX_WORDS = 500_000

@@ -14,7 +14,7 @@ from typing import Any
 import numpy
 
 from ..about import __version__
-from ..errors import OutputError
+from ..errors import InputError, OutputError
 from ..output import atomic_write
 
 FOLDER_NAME = ".induction"
@@ -58,6 +58,7 @@ def open_workspace(output: Path, keep: bool) -> Iterator[Workspace]:
     folder = output / FOLDER_NAME
     with ExitStack() as stack:
         try:
+            is_new = not folder.exists()
             folder.mkdir(parents=True, exist_ok=True)
             stack.enter_context(FileLock(folder / "lock", timeout=2))
             for leftover in folder.glob(".*.partial"):
@@ -70,7 +71,14 @@ def open_workspace(output: Path, keep: bool) -> Iterator[Workspace]:
             raise OutputError(
                 f"{output}: cannot make a folder there ({error.strerror}). Choose another path."
             ) from error
-        yield Workspace(folder)
+        try:
+            yield Workspace(folder)
+        except InputError:  # Other input will need other stages.
+            if is_new:
+                shutil.rmtree(folder, ignore_errors=True)
+                with suppress(OSError):
+                    output.rmdir()
+            raise
         if not keep:
             shutil.rmtree(folder, ignore_errors=True)
 

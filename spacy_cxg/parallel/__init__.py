@@ -4,10 +4,11 @@ from collections.abc import Iterator
 from contextlib import contextmanager
 
 from ..errors import SettingError
+from .bars import progress_bar
 from .batching import in_batches
 from .workers import MAX_PROCESSES, Processes, Workers, available_cores
 
-__all__ = ["Workers", "in_batches", "open_workers"]
+__all__ = ["Workers", "in_batches", "open_workers", "progress_bar"]
 
 
 @contextmanager

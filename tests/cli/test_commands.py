@@ -166,7 +166,7 @@ def test_memory_zones_change_no_output(folder, monkeypatch):
         return [labelled(d._.constructions) for d in docs], cxg("extract in.txt -g toy").stdout
 
     expected = outputs()
-    monkeypatch.setattr(import_module("spacy_cxg.cli.extract"), "_MAX_KEPT_WORD_TYPES", 0)
+    monkeypatch.setattr(import_module("spacy_cxg.cli.annotating"), "_MAX_KEPT_WORD_TYPES", 0)
     assert outputs() == expected
 
 

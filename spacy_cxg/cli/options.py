@@ -1,0 +1,56 @@
+"""The options that the commands over a corpus share."""
+
+import json
+from enum import Enum
+from pathlib import Path
+from typing import Annotated, Any
+
+from typer import Argument, Option
+
+from ..datasets.json_lines import is_too_deep
+from ..errors import InputError, SettingError
+from ..files import read_lines
+
+CorpusPaths = Annotated[
+    list[str],
+    Argument(
+        metavar="CORPUS", help="Files or folders of text, JSONL or CoNLL-U, compressed or not."
+    ),
+]
+Encoding = Annotated[str | None, Option(help="The input's, if detection fails.")]
+TextKey = Annotated[str | None, Option(help="The key of the text in JSONL. By default text.")]
+NProcess = Annotated[int, Option("--n-process", "-n", help="Processes; -1 is one for each core.")]
+RayAddress = Annotated[
+    str | None,
+    Option(metavar="ADDRESS", help="Run on this Ray cluster; local starts one on this machine."),
+]
+MetaFile = Annotated[
+    Path | None, Option(help="A JSON object to store, such as name, license and sources.")
+]
+
+
+class Selection(str, Enum):
+    cond_mc = "cond_mc"
+    annealing = "annealing"
+    no_overlap = "no_overlap"
+    all = "all"
+
+
+def read_meta(path: Path | None) -> dict[str, Any]:
+    """Read the file of --meta."""
+    if path is None:
+        return {}
+    text = "\n".join(read_lines(path))
+    try:
+        meta = None if is_too_deep(text) else json.loads(text)
+    except json.JSONDecodeError as error:
+        raise InputError(f"{path}, line {error.lineno}: not valid JSON ({error.msg}).") from error
+    if not isinstance(meta, dict):
+        raise InputError(f'{path}: write one plain JSON object, such as {{"name": "mine"}}.')
+    return meta
+
+
+def check_is_no_input(output: Path, inputs: list[Any]) -> None:
+    """Refuse to write over a file that the command reads."""
+    if output.is_file() and any(Path(file).exists() and output.samefile(file) for file in inputs):
+        raise SettingError(f"{output}: the output would replace an input. Choose another name.")

@@ -1,0 +1,58 @@
+"""`spacy cxg tagger`."""
+
+from pathlib import Path
+from typing import Annotated
+
+from typer import Argument, Option
+
+from ..datasets import Corpus
+from ..datasets.languages import load_pipeline
+from ..errors import SettingError
+from ..grammar import load_grammar
+from ..grammar.loading import is_saved_grammar
+from ..induction import learn_tagger
+from ..induction.tagging import accuracy
+from ..induction.treebanks import read_treebank
+from .options import Encoding, MetaFile, NProcess, read_meta
+
+
+def tagger(
+    lang: Annotated[str, Option("--lang", "-l", help="A spaCy language code, such as en.")],
+    output: Annotated[Path, Option("--output", "-o", help="The tagger's folder.")],
+    treebank: Annotated[
+        list[str] | None, Argument(metavar="TREEBANK", help="CoNLL-U files or folders.")
+    ] = None,
+    model: Annotated[
+        str | None, Option(help="Learn from this pipeline's tags for --text instead.")
+    ] = None,
+    text: Annotated[
+        list[str] | None, Option(help="A file or folder of plain text, for a larger lexicon.")
+    ] = None,
+    test: Annotated[str | None, Option(help="A CoNLL-U file to report the accuracy on.")] = None,
+    meta: MetaFile = None,
+    encoding: Encoding = None,
+    n_process: NProcess = -1,
+) -> None:
+    """Learn a rule tagger from a treebank or a pipeline."""
+    if bool(treebank) == bool(model):
+        raise SettingError("name either CoNLL-U files, or a pipeline (--model) and text (--text).")
+    if is_saved_grammar(output) and len(load_grammar(output)):
+        raise SettingError(f"{output}: it holds a grammar. Choose another folder for the tagger.")
+    held_out = read_treebank(Corpus(test, encoding=encoding).files, encoding) if test else []
+    source = load_pipeline(model) if model else treebank or []
+    grammar = learn_tagger(
+        source,
+        lang,
+        text,
+        encoding=encoding,
+        meta=read_meta(meta),
+        n_process=n_process,
+        progress=True,
+    )
+    grammar.to_disk(output)
+    assert grammar.tagger is not None
+    print(f"{len(grammar.tagger.lexicon):,} words and {len(grammar.tagger.rules):,} rules.")
+    if held_out:
+        right, total = accuracy(grammar.tagger, held_out, grammar.lang)
+        print(f"Accuracy on {total:,} lower-cased words: {right / total:.2%}")
+    print(f"Use it with `induce --tagger {output}`, or with `#! base: {output}` in a pattern file.")

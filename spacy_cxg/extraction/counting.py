@@ -1,0 +1,142 @@
+"""Counting each document's constructions, for studies of dialect, register and authorship."""
+
+from collections import defaultdict
+from collections.abc import Iterable, Iterator, Sequence
+from dataclasses import dataclass
+from functools import cached_property, lru_cache, partial
+from typing import Any, NamedTuple
+
+import numpy
+from numpy.typing import NDArray
+from spacy.language import Language
+
+from ..datasets import Corpus, Document
+from ..datasets.languages import blank_pipeline
+from ..datasets.texts import MAX_DOC_CHARS
+from ..extras import require
+from ..files import StrPath
+from ..grammar import Grammar, default_grammar, load_grammar
+from ..grammar.grammar import ANY_LANGUAGE
+from ..grammar.loading import for_pipeline
+from ..grammar.spelling import is_wordlike
+from ..parallel import Workers, in_batches, open_workers
+from .extractor import Extractor, Settings
+from .selection import Strategy
+
+SHARD_CHARS = 500_000
+# Past this many word types the tokenizer is replaced, so that memory stays flat.
+_MAX_WORD_TYPES = 200_000
+
+
+class Row(NamedTuple):
+    """A document's id and length, and a (construction, tokens, types) row for each that it has."""
+
+    document: str
+    words: int
+    cells: NDArray[numpy.int32]
+
+
+class Counts(NamedTuple):
+    """A table with a row for each document and a column for each pattern.
+
+    words: Each document's length, without punctuation.
+    tokens: A SciPy sparse array of how often each construction occurs.
+    types: Likewise, of how many different strings of words it occurs as.
+    """
+
+    documents: list[str]
+    patterns: tuple[str, ...]
+    words: NDArray[numpy.int64]
+    tokens: Any
+    types: Any
+
+    @classmethod
+    def from_rows(cls, rows: Iterable[Row], patterns: tuple[str, ...]) -> "Counts":
+        from scipy.sparse import csr_array
+
+        kept = list(rows)
+        cells = numpy.concatenate([numpy.empty((0, 3), numpy.int32), *(row.cells for row in kept)])
+        ends = numpy.cumsum([0, *(len(row.cells) for row in kept)])
+        # scikit-learn takes only 32-bit indices.
+        ends = ends.astype(numpy.int32) if len(cells) < 2**31 else ends
+        tokens, types = (
+            csr_array((cells[:, k].copy(), cells[:, 0].copy(), ends), (len(kept), len(patterns)))
+            for k in (1, 2)
+        )
+        words = numpy.array([row.words for row in kept], numpy.int64)
+        return cls([row.document for row in kept], patterns, words, tokens, types)
+
+
+def count_constructions(
+    corpus: Corpus | StrPath | Sequence[StrPath],
+    grammar: Grammar | StrPath | None = None,
+    lang: str | None = None,
+    *,
+    selection: Strategy | None = None,
+    n_process: int = -1,
+    ray: str | None = None,
+) -> Counts:
+    """Count constructions in files or folders, with documents as in `spacy cxg count`.
+
+    lang: By default the grammar's language, or English.
+    selection: Count only what this strategy selects. By default every match counts.
+    """
+    require("a sparse matrix", "induce", "scipy")
+    corpus = corpus if isinstance(corpus, Corpus) else Corpus(corpus, unit=None)
+    job = Count.open(grammar, lang, selection)
+    with open_workers(n_process, ray) as workers:
+        return Counts.from_rows(job.rows(corpus, workers), job.grammar.patterns)
+
+
+@dataclass
+class Count:
+    """The job that turns documents into rows."""
+
+    grammar: Grammar
+    lang: str
+    selection: Strategy | None
+
+    @classmethod
+    def open(
+        cls, grammar: Grammar | StrPath | None, lang: str | None, selection: Strategy | None
+    ) -> "Count":
+        lang = lang and blank_pipeline(lang.lower()).lang
+        if grammar is None:
+            grammar = default_grammar(lang or "en")
+        elif not isinstance(grammar, Grammar):
+            grammar = load_grammar(grammar, lang)
+        lang = lang or ("en" if grammar.lang == ANY_LANGUAGE else grammar.lang)
+        lacks_tagger = Settings(selection=selection or "all").lacks_tagger(grammar)
+        return cls(for_pipeline(grammar, lang, lacks_tagger), lang, selection)
+
+    def rows(self, documents: Iterable[Document], workers: Workers) -> Iterator[Row]:
+        # Empty documents count for something, or a shard of them would never close.
+        shards = in_batches(documents, SHARD_CHARS, lambda document: len(document.text) + 20)
+        for rows in workers.map(self, shards):
+            yield from rows
+
+    @cached_property
+    def _extractor(self) -> Extractor:
+        return Extractor(self.grammar, Settings(selection=self.selection or "all"))
+
+    @cached_property
+    def _nlp(self) -> Language:
+        nlp = blank_pipeline(self.lang)
+        nlp.max_length = MAX_DOC_CHARS
+        return nlp
+
+    def __call__(self, documents: list[Document]) -> list[Row]:
+        if len(self._nlp.vocab) > _MAX_WORD_TYPES:
+            del self._nlp
+        spell = lru_cache(None)(partial(self.grammar.spelling.word, lang=self.grammar.lang))
+        rows = []
+        for document in documents:
+            doc = self._nlp.tokenizer(document.text)
+            words = [spell(text) for token in doc if not (text := token.text).isspace()]
+            found = defaultdict(list)
+            for start, end, construction in self._extractor.matches(doc, bool(self.selection)):
+                found[construction].append(" ".join(words[start:end]))
+            cells = sorted((key, len(texts), len(set(texts))) for key, texts in found.items())
+            size = sum(map(is_wordlike, words))
+            rows.append(Row(document.id, size, numpy.array(cells, numpy.int32).reshape(-1, 3)))
+        return rows

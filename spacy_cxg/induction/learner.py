@@ -1,0 +1,185 @@
+"""Learning a grammar, or a tagger alone, from start to finish."""
+
+import json
+import warnings
+from collections.abc import Iterator, Mapping, Sequence
+from contextlib import ExitStack, contextmanager
+from dataclasses import asdict
+from pathlib import Path
+from tempfile import TemporaryDirectory
+from typing import Any
+
+from spacy.language import Language
+
+from ..datasets import Corpus
+from ..datasets.languages import blank_pipeline
+from ..errors import CxGWarning, SettingError
+from ..extras import require
+from ..files import StrPath
+from ..grammar import Grammar, storage
+from ..parallel import open_workers
+from . import report, resources
+from .encoding import Encoder
+from .progress import Progress
+from .resources import ClassSource, TaggerSource, VectorSource
+from .settings import Settings
+from .stages import Stages
+from .tagging import fit_tagger
+from .workspace import open_workspace
+
+CorpusSource = Corpus | StrPath | Sequence[StrPath]
+
+
+def induce(
+    corpus: CorpusSource,
+    lang: str,
+    output: StrPath | None = None,
+    *,
+    tagger: TaggerSource = None,
+    classes: ClassSource = None,
+    vectors: VectorSource = None,
+    meta: Mapping[str, Any] | None = None,
+    n_process: int = -1,
+    ray: str | None = None,
+    keep_work: bool = False,
+    progress: Progress | bool = False,
+    **settings: Any,
+) -> Grammar:
+    """Learn a grammar from files or folders of text, JSONL or CoNLL-U.
+
+    output: A folder for the grammar, its table and its report. A killed run resumes from it.
+    tagger: A tagger, a grammar that has one, a CoNLL-U treebank or a spaCy pipeline to learn one
+        from, or "none". By default that of the language's default grammar.
+    classes: Word classes, a grammar that has them, or a file of them. By default they are learned.
+    vectors: A pipeline or a file whose vectors to cluster. By default they are trained.
+    meta: JSON values to store, such as name, license and sources.
+    n_process, ray: Where to run. Neither changes the result.
+    keep_work: Leave the stages in `output`, for a run with other settings to start from.
+    settings: The fields of `Settings`.
+    """
+    chosen = Settings(**settings)
+    lang = blank_pipeline(lang.lower()).lang or lang
+    folder = None if output is None else Path(output)
+    corpus = _open(corpus, folder)
+    _check(corpus, chosen, meta, learns_classes=classes is None, has_vectors=vectors is not None)
+    tagging = resources.open_tagging(tagger, corpus, lang)
+    word_classes, class_credit = resources.open_classes(classes, tagging.spelling, lang)
+    vectors = resources.open_vectors(vectors, lang)
+    if tagging.teacher is not None:
+        require("learning a tagger", "induce", "sklearn")
+
+    with _stages(corpus, lang, chosen, folder, keep_work, n_process, ray, progress) as stages:
+        stages.read()
+        rules = tagging.tagger if tagging.teacher is None else stages.learn_tagger(tagging.teacher)
+        stages.tokenize(rules, tagging.spelling)
+        vocabulary = stages.count_words()
+        if word_classes is None:
+            word_classes = stages.learn_classes(vocabulary, vectors, tagging.spelling)
+        share = min(0.5, chosen.held_out_words / vocabulary.size)
+        encoder = Encoder(vocabulary, word_classes, share, chosen.seed)
+        candidates = stages.find_candidates(encoder)
+        selected = stages.select(encoder, candidates)
+        patterns = [encoder.pattern(row) for row in selected["patterns"]]
+        usage = dict(zip(patterns, stages.describe(encoder, selected["patterns"]), strict=True))
+
+        credits = {"tagger": tagging.credit, "classes": class_credit}
+        summary = report.summarize(corpus, encoder, len(candidates), selected["layers"])
+        own_meta = {
+            "origin": "induction",
+            **{key: credit for key, credit in credits.items() if credit},
+            **(meta or {}),
+            "induction": {"settings": asdict(chosen), **summary},
+        }
+        grammar = Grammar(patterns, lang, word_classes, rules, tagging.spelling, own_meta, usage)
+        if folder is not None:
+            report.write(grammar, selected["gains"].tolist(), folder)
+    if not grammar:
+        warnings.warn(
+            f"no pattern shortens the description of these {vocabulary.size:,} words, so the "
+            "grammar is empty. Give more text.",
+            CxGWarning,
+            stacklevel=2,
+        )
+    return grammar
+
+
+def learn_tagger(
+    source: Language | StrPath | Sequence[StrPath],
+    lang: str,
+    text: CorpusSource | None = None,
+    *,
+    encoding: str | None = None,
+    meta: Mapping[str, Any] | None = None,
+    n_process: int = -1,
+    progress: Progress | bool = False,
+) -> Grammar:
+    """Learn a rule tagger. It comes in a grammar with no constructions, to lend it to others.
+
+    source: CoNLL-U files or folders, or a loaded pipeline whose output on `text` to imitate.
+    text: Plain text, whose words join the lexicon.
+    """
+    lang = blank_pipeline(lang.lower()).lang or lang
+    corpus = text if isinstance(text, Corpus) else Corpus(text or [], encoding=encoding)
+    if not isinstance(source, Language):
+        tagging = resources.from_treebank(Corpus(source, encoding=encoding).files, corpus, lang)
+    elif text:
+        tagging = resources.open_tagging(source, corpus, lang)
+    else:
+        raise SettingError("a pipeline needs some text to tag. Name files of it (--text).")
+    assert tagging.teacher is not None
+    if text or isinstance(tagging.teacher, Language):
+        require("learning a tagger with plain text", "induce", "sklearn")
+        with _stages(corpus, lang, Settings(), None, False, n_process, None, progress) as stages:
+            stages.read()
+            tagger = stages.learn_tagger(tagging.teacher)
+    else:
+        tagger = fit_tagger(tagging.teacher, lang)
+    credit = {**(tagging.credit or {}), **(meta or {})}
+    return Grammar([], lang, tagger=tagger, meta={"origin": "induction", "tagger": credit})
+
+
+def _open(corpus: CorpusSource, output: Path | None) -> Corpus:
+    if output is not None and output.suffix == storage.SUFFIX:
+        raise SettingError(f"{output}: the output is a folder. Give it a name without .cxg.")
+    return corpus if isinstance(corpus, Corpus) else Corpus(corpus, exclude=report.files_in(output))
+
+
+def _check(
+    corpus: Corpus,
+    settings: Settings,
+    meta: Mapping[str, Any] | None,
+    learns_classes: bool,
+    has_vectors: bool,
+) -> None:
+    if not learns_classes and (has_vectors or settings.n_classes is not None):
+        raise SettingError("the word classes are given, so leave out --vectors and --n-classes.")
+    if learns_classes and settings.n_classes != 0:
+        require("learning word classes", "induce", "sklearn", *([] if has_vectors else ["gensim"]))
+    if settings.min_sources > max(len(corpus.files), 1):
+        raise SettingError(
+            f"min_sources is {settings.min_sources}, but the corpus has {len(corpus.files)} "
+            "file(s). Lower it, or save each source as a file of its own."
+        )
+    try:
+        json.dumps(dict(meta or {}), ensure_ascii=False).encode()
+    except (TypeError, ValueError) as error:
+        raise SettingError(f"meta cannot be saved ({error}). Keep only JSON values.") from error
+
+
+@contextmanager
+def _stages(
+    corpus: Corpus,
+    lang: str,
+    settings: Settings,
+    output: Path | None,
+    keep_work: bool,
+    n_process: int,
+    ray: str | None,
+    progress: Progress | bool,
+) -> Iterator[Stages]:
+    with ExitStack() as stack:
+        workers = stack.enter_context(open_workers(n_process, ray))
+        folder = output or Path(stack.enter_context(TemporaryDirectory(prefix="spacy_cxg-")))
+        workspace = stack.enter_context(open_workspace(folder, keep_work))
+        reporter = progress if isinstance(progress, Progress) else Progress(progress)
+        yield Stages(corpus, lang, settings, workspace, workers, reporter)

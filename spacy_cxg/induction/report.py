@@ -1,0 +1,113 @@
+"""What a run leaves in its output folder: the grammar, a table of it and a short report."""
+
+from collections import Counter
+from collections.abc import Iterable, Sequence
+from pathlib import Path
+from typing import Any
+
+import numpy
+
+from ..datasets import Corpus
+from ..grammar import Grammar, storage
+from ..output import atomic_write, csv_cell
+from .encoding import Encoder
+from .selection import LAYERS
+
+TABLE_NAME = "constructions.csv"
+REPORT_NAME = "report.md"
+_SHOWN = 30
+
+
+def files_in(output: Path | None) -> list[Path]:
+    """Return the files that a run writes, which are no part of a corpus around them."""
+    names = (storage.FILE_NAME, TABLE_NAME, REPORT_NAME)
+    return [] if output is None else [output / name for name in names]
+
+
+def summarize(
+    corpus: Corpus, encoder: Encoder, n_candidates: int, layers: numpy.ndarray
+) -> dict[str, Any]:
+    """Return the run's figures. None depends on the machine, or on where the corpus lies."""
+    vocabulary = encoder.vocabulary
+    sizes = Counter(
+        dict(zip((f.name for f in corpus.files), vocabulary.source_sizes.tolist(), strict=True))
+    )
+    keys = ("constructions", "plain_bits", "text_bits", "grammar_bits")
+    return {
+        "words": vocabulary.size,
+        "files": len(sizes),
+        "largest_files": dict(sizes.most_common(_SHOWN)),
+        "held_out_share": round(encoder.held_out_share, 6),
+        "candidates": n_candidates,
+        "layers": {
+            name: dict(zip(keys, map(round, row), strict=True))
+            for name, row in zip(LAYERS, layers.tolist(), strict=True)
+        },
+    }
+
+
+def write(grammar: Grammar, gains: Sequence[int], output: Path) -> None:
+    """Each file is replaced whole, and the grammar last."""
+    lines = ["Construction,Explained,Frequency,Bits saved,Examples"]
+    for pattern, gain in zip(grammar.patterns, gains, strict=True):
+        frequency, examples = grammar.usage[pattern]
+        cells = pattern, _explain(grammar, pattern), frequency, gain, " | ".join(examples)
+        lines.append(",".join(csv_cell(str(cell)) for cell in cells))
+    contents = grammar.to_bytes(), "\r\n".join([*lines, ""]).encode(), describe(grammar).encode()
+    for path, content in reversed(list(zip(files_in(output), contents, strict=True))):
+        with atomic_write(path) as stream:
+            stream.write(content)
+
+
+def headline(grammar: Grammar) -> str:
+    """Sum an induced grammar up in a sentence."""
+    run = grammar.meta["induction"]
+    return (
+        f"{len(grammar):,} constructions and {len(grammar.classes):,} word classes, from "
+        f"{run['words']:,} words in {run['files']:,} file(s)."
+    )
+
+
+def describe(grammar: Grammar) -> str:
+    """Return the report, in Markdown."""
+    run = grammar.meta["induction"]
+    level_of = {slot: slot.level for slot in grammar.slots}
+    slots = [pattern.split() for pattern in grammar.patterns]
+    lengths = Counter(map(len, slots))
+    mixed = sum(len({level_of[slot] for slot in own}) > 1 for own in slots)  # type: ignore[index]
+    layers = [
+        [name, *(f"{number:,}" for number in layer.values())]
+        for name, layer in run["layers"].items()
+    ]
+    best = [
+        [f"`{_explain(grammar, pattern)}`", f"{usage.frequency:,}", "; ".join(usage.examples)]
+        for pattern in grammar.patterns[:_SHOWN]
+        for usage in [grammar.usage[pattern]]
+    ]
+    files = [[name, f"{size:,}"] for name, size in run["largest_files"].items()]
+    sections = [
+        f"# {grammar.meta.get('name', 'An induced grammar')} ({grammar.lang})",
+        f"{headline(grammar)} {mixed:,} constructions mix levels. {TABLE_NAME} lists them all.",
+        _table(["slots", "constructions"], ([n, f"{lengths[n]:,}"] for n in sorted(lengths))),
+        "## The constructions that save the most",
+        _table(["construction", "frequency", "examples"], best),
+        "## Description length",
+        f"{run['candidates']:,} candidates were tried on the {run['held_out_share']:.1%} of the "
+        "corpus that was held out. The grammar joins these layers. Lengths are in bits.",
+        _table(["layer", "constructions", "text alone", "text with it", "the layer"], layers),
+        "## The largest files",
+        _table(["file", "words"], files),
+        "## Settings",
+        _table(["setting", "value"], run["settings"].items()),
+    ]
+    return "\n\n".join(sections) + "\n"
+
+
+def _explain(grammar: Grammar, pattern: str) -> str:
+    return grammar.explain(pattern) if "<" in pattern else pattern
+
+
+def _table(header: list[str], rows: Iterable[Sequence[object]]) -> str:
+    cells = [header, ["---"] * len(header), *rows]
+    escaped = ([" ".join(str(cell).replace("|", r"\|").split()) for cell in row] for row in cells)
+    return "\n".join(f"| {' | '.join(row)} |" for row in escaped)

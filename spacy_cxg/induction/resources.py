@@ -1,0 +1,142 @@
+"""Opening the tagger, word classes and vectors that a run is given, before its long work."""
+
+import os
+import warnings
+from contextlib import closing
+from itertools import islice
+from pathlib import Path
+from typing import Any, NamedTuple
+
+from spacy.language import Language
+
+from ..datasets import Corpus
+from ..datasets.corpus_files import CorpusFile, CorpusFormat
+from ..datasets.languages import blank_pipeline, load_pipeline
+from ..errors import CxGWarning, InputError, SettingError
+from ..files import StrPath
+from ..grammar import Grammar, RuleTagger, Spelling, WordClasses, default_grammar, load_grammar
+from ..grammar.grammar import ANY_LANGUAGE
+from ..grammar.loading import DEFAULT_GRAMMARS, NAMES, is_saved_grammar
+from .class_files import read_classes
+from .tagging import Tagged
+from .treebanks import check_assigns_tags, read_treebank
+from .vectors import check_has_vectors, vector_lines
+
+NO_TAGGER = "none"
+
+TaggerSource = RuleTagger | Grammar | Language | StrPath | None
+ClassSource = WordClasses | Grammar | StrPath | None
+VectorSource = Language | StrPath | None
+
+
+class Tagging(NamedTuple):
+    """A tagger with its spelling, or the sentences or pipeline to learn one from."""
+
+    tagger: RuleTagger | None = None
+    spelling: Spelling = Spelling()
+    teacher: list[Tagged] | Language | None = None
+    credit: dict[str, Any] | None = None
+
+
+def open_tagging(source: TaggerSource, corpus: Corpus, lang: str) -> Tagging:
+    if source is None:
+        return _usual_tagging(corpus, lang)
+    if isinstance(source, str) and source.lower() == NO_TAGGER:
+        return Tagging()
+    if isinstance(source, RuleTagger):
+        return Tagging(source)
+    if not isinstance(source, Grammar | Language):
+        if is_saved_grammar(source):
+            source = load_grammar(source)
+        elif _is_pipeline(source):
+            source = _load_pipeline(source, "a CoNLL-U file or one of " + ", ".join(NAMES))
+        else:
+            return from_treebank(Corpus(source, encoding=corpus.encoding).files, corpus, lang)
+    _check_language("tagger", source.lang, lang)
+    if isinstance(source, Language):
+        check_assigns_tags(source)
+        name = f"{source.lang}_{source.meta['name']}"
+        return Tagging(teacher=source, credit=_credit({**source.meta, "name": name}))
+    if source.tagger is None:
+        raise SettingError(f"the grammar {source.description} has no tagger. Name another.")
+    # Masked digits serve only the published grammars' own patterns.
+    spelling = Spelling(split_apostrophes=source.spelling.split_apostrophes)
+    return Tagging(
+        source.tagger, spelling, credit=source.meta.get("tagger") or _credit(source.meta)
+    )
+
+
+def from_treebank(files: list[CorpusFile], corpus: Corpus, lang: str) -> Tagging:
+    sentences = read_treebank(files, corpus.encoding, blank_pipeline(lang).tokenizer)
+    return Tagging(teacher=sentences, credit={"sources": [file.name for file in files]})
+
+
+def _usual_tagging(corpus: Corpus, lang: str) -> Tagging:
+    if lang in DEFAULT_GRAMMARS:
+        return open_tagging(default_grammar(lang), corpus, lang)
+    treebank = [file for file, kind in corpus.formats.items() if kind is CorpusFormat.conllu]
+    cause = f"there is no tagger for {lang!r}"
+    if treebank:
+        try:
+            return from_treebank(treebank, corpus, lang)
+        except InputError as error:
+            cause += f", and the corpus's own tags are of no use ({str(error).rstrip('.')})"
+    warnings.warn(
+        f"{cause}, so the grammar will have words and classes but no tags. To learn a tagger, "
+        "give a CoNLL-U treebank or a spaCy pipeline (--tagger).",
+        CxGWarning,
+        stacklevel=4,
+    )
+    return Tagging()
+
+
+def open_classes(
+    source: ClassSource, spelling: Spelling, lang: str
+) -> tuple[WordClasses | None, dict[str, Any] | None]:
+    """Return the classes, if any are given, and the credit for them."""
+    if source is None or isinstance(source, WordClasses):
+        return source, None
+    if not isinstance(source, Grammar):
+        if not is_saved_grammar(source):
+            return read_classes(source, spelling, lang), {"sources": [Path(source).name]}
+        source = load_grammar(source)
+    _check_language("word classes", source.lang, lang)
+    if not source.classes:
+        raise SettingError(f"the grammar {source.description} has no word classes. Name another.")
+    return source.classes, _credit(source.meta)
+
+
+def open_vectors(source: VectorSource, lang: str) -> VectorSource:
+    """Load a pipeline, or check the start of a file."""
+    if source is None:
+        return None
+    if not isinstance(source, Language):
+        if not _is_pipeline(source):
+            if Path(source).is_file():  # Looking into a pipe would use up its first lines.
+                with closing(vector_lines(source)) as lines:
+                    list(islice(lines, 100))
+            return source
+        source = _load_pipeline(source, "a file of vectors")
+    _check_language("vectors", source.lang, lang)
+    check_has_vectors(source)
+    return source
+
+
+def _is_pipeline(source: StrPath) -> bool:
+    """What is no path at all may be an installed pipeline's name."""
+    return not os.path.exists(source) or Path(source, "config.cfg").is_file()  # noqa: PTH110
+
+
+def _load_pipeline(name: StrPath, other_kinds: str) -> Language:
+    if not os.path.exists(name) and not os.fspath(name).isidentifier():  # noqa: PTH110
+        raise InputError(f"{name}: no such file. Give a spaCy pipeline, or {other_kinds}.")
+    return load_pipeline(os.fspath(name))
+
+
+def _check_language(what: str, own: str | None, lang: str) -> None:
+    if len({own, lang} - {ANY_LANGUAGE}) > 1:
+        raise SettingError(f"the language of the {what} is {own!r}, not {lang!r}. Check --lang.")
+
+
+def _credit(meta: dict[str, Any]) -> dict[str, Any]:
+    return {key: meta[key] for key in ("name", "version", "author", "license") if meta.get(key)}
