@@ -57,7 +57,7 @@ def delta_p(
 
 
 def strong_links(shards: Iterable[PairCounts], n_symbols: int) -> Arrays:
-    """Return the pairs of slots that are not weak, and the ΔP of their stronger direction."""
+    """Return the pairs that are not weak, their stronger ΔP, and each slot's share of tokens."""
     n_tokens, totals, tally = 0, numpy.zeros(n_symbols, numpy.int64), Tally(MAX_PAIRS)
     for shard in shards:
         n_tokens += shard.n_tokens
@@ -71,7 +71,11 @@ def strong_links(shards: Iterable[PairCounts], n_symbols: int) -> Arrays:
         delta_p(together, first, second, n_tokens), delta_p(together, second, first, n_tokens)
     )
     is_strong = strengths >= WEAK
-    return {"pairs": pairs[is_strong].astype(numpy.int32), "strengths": strengths[is_strong]}
+    return {
+        "pairs": pairs[is_strong].astype(numpy.int32),
+        "strengths": strengths[is_strong],
+        "shares": totals / max(n_tokens, 1),
+    }
 
 
 class Edges:

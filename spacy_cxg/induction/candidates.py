@@ -21,6 +21,9 @@ MAX_CANDIDATES = 500_000
 MAX_WORD_SHARE = 0.8
 # The least share of a candidate's matches that must have an edge on both sides.
 MIN_FREE_SHARE = 0.3
+# Each outer slot must be this much commoner beside the rest than by chance, plus two standard
+# deviations. Otherwise any slot could ride on a strong pair, as in `NOUN do n't`.
+MIN_LIFT = 1.25
 # A pattern is at home in a file if its rate there is at least this share of the corpus's.
 HOME_RATE = 0.25
 MIN_HOME_COUNT = 2
@@ -87,10 +90,33 @@ class CountCandidates:
         return numpy.array(counts, numpy.int32)
 
 
-def stands_free(counts: numpy.ndarray) -> numpy.ndarray:
-    """Tell from the summed results of CountCandidates which candidates are whole units."""
-    matches, free = counts
-    return numpy.asarray(free >= MIN_FREE_SHARE * matches)
+class Checks:
+    """Tests candidates by their counts, and those of what is left without an outer slot."""
+
+    def __init__(self, candidates: Ints) -> None:
+        rows, lasts = numpy.arange(len(candidates)), (candidates >= 0).sum(axis=1) - 1
+        self._outer_slots = candidates[:, 0], candidates[rows, lasts]
+        without_first, without_last = numpy.roll(candidates, -1, axis=1), candidates.copy()
+        without_first[:, -1] = without_last[rows, lasts] = -1
+        together = numpy.concatenate([candidates, without_first, without_last])
+        _, firsts, places = numpy.unique(hash_rows(together), return_index=True, return_inverse=True)
+        self.to_count = together[firsts]
+        self._places = places.reshape(3, -1)
+
+    def __call__(
+        self, counts: numpy.ndarray, shares: numpy.ndarray
+    ) -> tuple[numpy.ndarray, numpy.ndarray]:
+        """Return whether each candidate passes, and its matches.
+
+        counts: The summed results of CountCandidates for `to_count`.
+        shares: Each slot's share of the tokens.
+        """
+        matches, free = counts[:, self._places[0]]
+        passes = free >= MIN_FREE_SHARE * matches
+        for slots, rest in zip(self._outer_slots, self._places[1:], strict=True):
+            by_chance = counts[0, rest] * shares[slots]
+            passes &= matches >= MIN_LIFT * by_chance + 2 * numpy.sqrt(by_chance)
+        return passes, matches
 
 
 @dataclass

@@ -177,7 +177,8 @@ class Stages:
 
         classes = encoder.classes
         inputs = classes.table, classes.tags, encoder.held_out_share, settings.seed
-        edges = Edges(self._stage("association", associate, *inputs))
+        links = self._stage("association", associate, *inputs)
+        edges = Edges(links)
 
         def search() -> Arrays:
             # A part is about one shard's worth of text that is not held out.
@@ -191,11 +192,13 @@ class Stages:
         proposed = self._stage("search", search, *bounds)["patterns"]
 
         def count() -> Arrays:
-            counts = numpy.zeros((2, len(proposed)), numpy.int64)
-            for each in self._map(candidates.CountCandidates(encoder, edges, Matcher(proposed))):
+            checks = candidates.Checks(proposed)
+            job = candidates.CountCandidates(encoder, edges, Matcher(checks.to_count))
+            counts = numpy.zeros((2, len(job.matcher)), numpy.int64)
+            for each in self._map(job):
                 counts += each
-            is_free = candidates.stands_free(counts)
-            return {"patterns": proposed[is_free], "counts": counts[0, is_free]}
+            passes, matches = checks(counts, links["shares"])
+            return {"patterns": proposed[passes], "counts": matches[passes]}
 
         counted = self._stage("counting", count)
         patterns, vocabulary = counted["patterns"], encoder.vocabulary
