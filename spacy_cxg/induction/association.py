@@ -17,6 +17,8 @@ from .workspace import Arrays
 MIN_PAIR_COUNT = 5
 # A link below this never stands in the way of an edge.
 WEAK = 0.1
+# No construction ends just before a link this strong, such as that of an article to its noun.
+STRONG = 0.4
 MAX_PAIRS = 10_000_000
 
 Flags = NDArray[numpy.uint8]
@@ -81,7 +83,7 @@ def strong_links(shards: Iterable[PairCounts], n_symbols: int) -> Arrays:
 class Edges:
     """A construction holds its outer words more tightly than their other neighbours do.
 
-    That is what tells `the end of` and `of the NOUN` from `end of the`.
+    That is what tells `the end of` and `of the NOUN` from `NOUN of the`.
     """
 
     def __init__(self, links: Arrays) -> None:
@@ -94,4 +96,5 @@ class Edges:
         links = numpy.zeros(len(text.words) + 1)
         numpy.maximum.at(links, found[:, 0] + 1, self._strengths[found[:, 2]])
         before, after = links[:-1], links[1:]
-        return (before <= after).view(numpy.uint8), (after <= before).view(numpy.uint8)
+        closes = (after <= before) & (after < STRONG)
+        return (before <= after).view(numpy.uint8), closes.view(numpy.uint8)

@@ -20,7 +20,7 @@ MAX_CANDIDATES = 500_000
 # A tag or a class that one word fills more often than this is that word.
 MAX_WORD_SHARE = 0.8
 # The least share of a candidate's matches that must have an edge on both sides.
-MIN_FREE_SHARE = 0.3
+MIN_FREE_SHARE = 0.25
 # Each outer slot must be this much commoner beside the rest than by chance, plus two standard
 # deviations. Otherwise any slot could ride on a strong pair, as in `NOUN do n't`.
 MIN_LIFT = 1.25
@@ -99,7 +99,9 @@ class Checks:
         without_first, without_last = numpy.roll(candidates, -1, axis=1), candidates.copy()
         without_first[:, -1] = without_last[rows, lasts] = -1
         together = numpy.concatenate([candidates, without_first, without_last])
-        _, firsts, places = numpy.unique(hash_rows(together), return_index=True, return_inverse=True)
+        _, firsts, places = numpy.unique(
+            hash_rows(together), return_index=True, return_inverse=True
+        )
         self.to_count = together[firsts]
         self._places = places.reshape(3, -1)
 

@@ -13,11 +13,12 @@ _CHUNK = 2048
 
 
 class Matcher:
-    """Finds patterns, given as rows of symbols padded with -1. Each worker compiles its own."""
+    """Finds patterns, given as rows of symbols padded with -1. Forked workers share its trie."""
 
     def __init__(self, patterns: Ints) -> None:
         self.patterns = patterns
-        self._trie: SlotTrie | None = None
+        is_slot = patterns >= 0
+        self._trie = SlotTrie(patterns[is_slot], is_slot.sum(axis=1, dtype=numpy.int32))
 
     def __len__(self) -> int:
         return len(self.patterns)
@@ -30,9 +31,6 @@ class Matcher:
         return numpy.concatenate([numpy.empty((0, 3), numpy.int32), *self._chunks(symbols)])
 
     def _chunks(self, symbols: Ints) -> Iterator[Ints]:
-        if self._trie is None:
-            is_slot = self.patterns >= 0
-            self._trie = SlotTrie(self.patterns[is_slot], is_slot.sum(axis=1, dtype=numpy.int32))
         for start in range(0, len(symbols), _CHUNK):
             found = self._trie.match(symbols[start : start + _CHUNK + self.patterns.shape[1]])
             found = found[: numpy.searchsorted(found[:, 0], _CHUNK)]
