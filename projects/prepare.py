@@ -91,11 +91,6 @@ def configure(dataset, corpus, chosen):
     if not file.is_file():
         known = ", ".join(sorted(path.stem for path in CONFIGS.glob("*.cfg")))
         raise CxGError(f"there is no config {name!r}. Give a .cfg file, or one of {known}.")
-    if not dataset.get("grammar"):
-        raise CxGError(
-            f"there is no grammar for {dataset['lang']!r} yet. Set vars.grammar to a grammar of "
-            "your own, or to a file of patterns."
-        )
     config = load_config(file)
     config["paths"].update({split: str(corpus / f"{split}.spacy") for split in ("train", "dev")})
     config["nlp"]["lang"] = dataset.get("lang", "en")

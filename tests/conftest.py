@@ -6,12 +6,14 @@ from pathlib import Path
 import pytest
 import spacy
 from hypothesis import settings
+from typer.testing import CliRunner
 
-from spacy_cxg import Grammar, load_grammar
+from spacy_cxg import Grammar, cli, load_grammar
 from spacy_cxg.errors import DownloadError
 from spacy_cxg.grammar import Rule, RuleTagger, WordClasses
 from spacy_cxg.grammar.c2xg import location, wheel
-from tests import models
+from spacy_cxg.induction import induce
+from tests import models, planted
 
 settings.register_profile("seeded", derandomize=True, deadline=None, database=None)
 settings.load_profile("seeded")
@@ -110,3 +112,31 @@ def roberta(tmp_path_factory):
 @pytest.fixture(params=["bert", "roberta"])
 def encoder(request):
     return request.getfixturevalue(request.param)
+
+
+@pytest.fixture(scope="session")
+def planted_corpus(tmp_path_factory):
+    return planted.write(tmp_path_factory.mktemp("planted") / "planted.txt", planted.SENTENCES)
+
+
+@pytest.fixture(scope="session")
+def planted_grammar(planted_corpus):
+    return induce(planted_corpus, "xx", **planted.OPTIONS)
+
+
+@pytest.fixture(scope="session")
+def run_cxg():
+    def run(*arguments, status=0, stdin=None):
+        command = list(map(str, arguments))
+        result = CliRunner().invoke(cli.app, command, stdin, catch_exceptions=False)
+        assert result.exit_code == status, result.output
+        return result
+
+    return run
+
+
+@pytest.fixture(scope="session")
+def shared_data(root):
+    if not (folder := root.parent / "shared" / "data").is_dir():
+        pytest.skip("the public data sets are not at hand")
+    return folder

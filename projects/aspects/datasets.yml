@@ -37,13 +37,13 @@ datasets:
     test: absa/three_line_multilingual/restaurants_test_spanish.xml.dat
   dutch:
     lang: nl
-    grammar: null
+    grammar: core/nl-1
     encoder: *multilingual
     train: absa/three_line_multilingual/restaurants_train_dutch.xml.dat
     test: absa/three_line_multilingual/restaurants_test_dutch.xml.dat
   turkish:
     lang: tr
-    grammar: null
+    grammar: core/tr-1
     encoder: *multilingual
     train: absa/three_line_multilingual/restaurants_train_turkish.xml.dat
     test: absa/three_line_multilingual/restaurants_test_turkish.xml.dat

@@ -72,9 +72,9 @@ def detect_format(path: StrPath, head: Sequence[str]) -> CorpusFormat:
     if (by_suffix := _FORMATS.get(_suffix(path), CorpusFormat.text)) is not CorpusFormat.text:
         return by_suffix
     content = [line.strip() for line in head if line.strip() and not line.startswith("#")]
-    if content and is_word_line(content[0]):
+    if 2 * sum(map(is_word_line, content)) > len(content):
         return CorpusFormat.conllu
-    if content and _JSON_OBJECT.match(content[0]) and content[0].endswith("}"):
+    if 2 * sum(bool(_JSON_OBJECT.match(line)) for line in content) > len(content):
         return CorpusFormat.jsonl
     return CorpusFormat.text
 

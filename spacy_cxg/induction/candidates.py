@@ -29,6 +29,8 @@ HOME_RATE = 0.25
 MIN_HOME_COUNT = 2
 
 Proposals = tuple[numpy.ndarray, numpy.ndarray, Ints]
+# A file's name, the patterns that match in some of its text, and how often each does.
+Run = tuple[str, numpy.ndarray, numpy.ndarray]
 
 
 @dataclass
@@ -128,7 +130,7 @@ class CountBySource:
     encoder: Encoder
     matcher: Matcher
 
-    def __call__(self, shard: Shard) -> list[tuple[str, Ints, Ints]]:
+    def __call__(self, shard: Shard) -> list[Run]:
         starts, _, found = self.matcher(self.encoder.encode(shard).symbols).T
         cuts = numpy.searchsorted(starts, source_ends(shard, shard.open()[0].ids))
         return [
@@ -137,9 +139,7 @@ class CountBySource:
         ]
 
 
-def count_homes(
-    runs: Iterable[tuple[str, Ints, Ints]], rates: numpy.ndarray, sizes: dict[str, int]
-) -> numpy.ndarray:
+def count_homes(runs: Iterable[Run], rates: numpy.ndarray, sizes: dict[str, int]) -> numpy.ndarray:
     """Return in how many files each pattern is at home, given its matches per word overall."""
     homes = numpy.zeros(len(rates), numpy.int32)
     counts = numpy.zeros(len(rates), numpy.int64)

@@ -1,50 +1,43 @@
 """Reading word classes that a user has made."""
 
 import re
+import warnings
 
 from ..datasets.records import quoted
-from ..errors import InputError
+from ..errors import CxGWarning, InputError
 from ..files import StrPath, display_name, read_lines
 from ..grammar import Spelling, WordClasses, storage
 
 _SEPARATORS = re.compile(r"[\s,;]+")
-_PAIR = re.compile(r'\s*("?)(\S*)\1\s*[\s,;]\s*"?(\d+)"?[\s,;]*')
+_NUMBER = re.compile(r"(\d{1,18})(?:\.0+)?")
+
+# A line's number, a word on it, and what names the word's class.
+Entry = tuple[int, str, int]
 
 
 def read_classes(path: StrPath, spelling: Spelling, lang: str) -> WordClasses:
     """Read a class on each line, or a word and its class's number on each line."""
-    name, lines, size = display_name(path), {}, 0
+    name, rows, size = display_name(path), {}, 0
     for number, line in enumerate(read_lines(path), 1):
         if (size := size + len(line)) > storage.MAX_BYTES:
             raise InputError(
                 f"{name}: it is over a grammar's limit of {storage.MAX_BYTES:,} bytes."
             )
-        if _SEPARATORS.sub("", line) and not line.startswith("# "):
-            lines[number] = line
-    pairs = {number: found for number, line in lines.items() if (found := _PAIR.fullmatch(line))}
-    if 2 * len(pairs) > len(lines):
-        # What comes before the first pair is a title or a header.
-        first = min(pairs)
-        if odd := [number for number in lines if number > first and number not in pairs]:
-            raise InputError(
-                f"{name}, line {odd[0]}: {quoted(lines[odd[0]])} is not a word and a class number, "
-                f"as line {first} is. Mend the line."
-            )
-        entries = [(number, found[2], found[3]) for number, found in pairs.items()]
+        cells = line.split() if "\t" in line else _SEPARATORS.split(line)
+        if any(cells) and not line.startswith("# "):
+            rows[number] = [cell.strip('"') or cell for cell in cells if cell]
+    if 2 * sum(any(map(_NUMBER.fullmatch, cells)) for cells in rows.values()) > len(rows):
+        entries = _numbered_words(rows, name)
     else:
-        entries = [
-            (number, word.strip('"') or word, str(number))
-            for number, line in lines.items()
-            for word in _SEPARATORS.split(line)
-        ]
-    classes: dict[str, list[str]] = {}
-    seen: dict[str, tuple[int, str]] = {}
+        entries = [(number, word, number) for number, cells in rows.items() for word in cells]
+    classes: dict[int, list[str]] = {}
+    seen: dict[str, tuple[int, int]] = {}
     for number, token, label in entries:
         word = spelling.word(token, lang)
-        if word and word not in seen:
+        if word not in seen:
             seen[word] = number, label
             classes.setdefault(label, []).append(word)
-        elif word and seen[word][1] != label:
+        elif seen[word][1] != label:
             raise InputError(
                 f"{name}, line {number}: {quoted(word)} is in another class on line "
                 f"{seen[word][0]}. A word has one class, whatever its capitals."
@@ -52,3 +45,28 @@ def read_classes(path: StrPath, spelling: Spelling, lang: str) -> WordClasses:
     if not classes:
         raise InputError(f"{name}: it has no word classes. Write the words of one on each line.")
     return WordClasses(classes.values())
+
+
+def _numbered_words(rows: dict[int, list[str]], name: str) -> list[Entry]:
+    entries: list[Entry] = []
+    heading = []
+    for number, cells in rows.items():
+        if len(cells) == 2 and (found := _NUMBER.fullmatch(cells[1])):
+            entries.append((number, cells[0], int(found[1])))
+        elif entries or _NUMBER.fullmatch(cells[0]) or any(map(_NUMBER.fullmatch, cells[1:-1])):
+            raise _not_a_pair(name, number, cells)
+        else:
+            heading.append(number)
+    if not entries:
+        raise _not_a_pair(name, heading[-1], rows[heading[-1]])
+    if len(heading) > 1:
+        message = f"{name}: took lines {heading[0]} to {heading[-1]} for a title and a header."
+        warnings.warn(message, CxGWarning, stacklevel=1)
+    return entries
+
+
+def _not_a_pair(name: str, number: int, cells: list[str]) -> InputError:
+    return InputError(
+        f"{name}, line {number}: {quoted(' '.join(cells))} is not a word and a class number. "
+        "Write two columns, the word first; or write the words of one class on each line."
+    )

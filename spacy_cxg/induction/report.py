@@ -71,10 +71,10 @@ def headline(grammar: Grammar) -> str:
 def describe(grammar: Grammar) -> str:
     """Return the report, in Markdown."""
     run = grammar.meta["induction"]
-    level_of = {slot: slot.level for slot in grammar.slots}
+    level_of: dict[str, str] = {slot: slot.level for slot in grammar.slots}
     slots = [pattern.split() for pattern in grammar.patterns]
     lengths = Counter(map(len, slots))
-    mixed = sum(len({level_of[slot] for slot in own}) > 1 for own in slots)  # type: ignore[index]
+    mixed = sum(len({level_of[slot] for slot in own}) > 1 for own in slots)
     layers = [
         [name, *(f"{number:,}" for number in layer.values())]
         for name, layer in run["layers"].items()

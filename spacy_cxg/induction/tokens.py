@@ -6,8 +6,6 @@ from typing import NamedTuple
 
 import numpy
 from numpy.typing import NDArray
-from spacy.attrs import ORTH
-from spacy.tokenizer import Tokenizer
 
 from ..datasets.languages import blank_pipeline
 from ..datasets.texts import MAX_DOC_CHARS
@@ -19,7 +17,8 @@ Ints = NDArray[numpy.int32]
 END = "\n"
 NO_TAG = -1
 
-_BLANK_LINE = re.compile("\u2029|(?:[\n\r\v\f\x85\u2028](?<!\r(?=\n))[^\\S\n\r\v\f\x85\u2028]*){2}")
+_BREAK = r"(?:\r\n|\r(?!\n)|[\n\v\f\x85\u2028])"
+_BLANK_LINE = re.compile(rf"\u2029|{_BREAK}[^\S\r\n\v\f\x85\u2028]*{_BREAK}")
 
 
 class Tokens(NamedTuple):
@@ -39,13 +38,14 @@ def passages(text: str) -> Iterator[str]:
 def tokenize(texts: Iterable[str], lang: str) -> Tokens:
     """Tokenize passages with a new tokenizer, whose vocab would otherwise grow with the corpus."""
     tokenizer = blank_pipeline(lang).tokenizer
-    if isinstance(tokenizer, Tokenizer):
+    if hasattr(tokenizer, "max_cache_size"):
         tokenizer.max_cache_size = MAX_DOC_CHARS  # Its own limit leaves most words uncached.
     end = numpy.zeros(1, numpy.uint64)
-    pieces, vocab = [end], None
+    pieces: list[numpy.ndarray] = [end]
+    vocab = None
     for text in texts:
         doc = tokenizer(text)
-        pieces += [doc.to_array(ORTH), end]
+        pieces += [doc.to_array("ORTH"), end]
         vocab = doc.vocab
     orths, ids = numpy.unique(numpy.concatenate(pieces), return_inverse=True)
     types = [vocab.strings[orth] for orth in orths[1:].tolist()] if vocab is not None else []

@@ -27,7 +27,8 @@ def read_treebank(
     tokenizer: Where this would not split a token into the treebank's words, the token stays
         whole and takes its first word's tag.
     """
-    sentences, size = [], 0
+    sentences: list[Tagged] = []
+    size = 0
     for file in files:
         name, before = display_name(file.path), size
         for sentence in conllu.read_sentences(read_lines(file.path, encoding), name):

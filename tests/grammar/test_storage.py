@@ -84,10 +84,21 @@ def test_a_file_in_format_version_1_opens_whole(root, make_nlp):
     assert labelled(make_nlp(grammar)(TEXT)._.constructions) == FOUND
 
 
+def test_a_file_in_format_version_2_adds_usage(root):
+    old, new = (load_grammar(root / f"tests/data/format-{version}.cxg") for version in (1, 2))
+    assert new.usage["too ADJ to VERB"] == (6, ("too hot to touch", "too cold to café"))
+    assert (old.usage, old.fingerprint) == ({}, new.fingerprint)
+    assert pickle.loads(pickle.dumps(new)).usage == new.usage
+    contents = members(new.to_bytes())
+    for usage in ("[]", "[1]", json.dumps([["6", []]] * 6), json.dumps([[6, [6]]] * 6)):
+        with pytest.raises(GrammarError, match="damaged"):
+            Grammar.from_bytes(packed({**contents, "usage.json": usage}))
+
+
 def test_a_newer_format_is_named(toy, tmp_path):
     header = {"format": storage.FORMAT, "format_version": storage.FORMAT_VERSION + 1}
     (tmp_path / "new.cxg").write_bytes(packed({"meta.json": json.dumps(header)}))
-    with pytest.raises(GrammarError, match=r"new\.cxg: .*version 2, from a newer.*Upgrade"):
+    with pytest.raises(GrammarError, match=r"new\.cxg: .*version 3, from a newer.*Upgrade"):
         load_grammar(tmp_path / "new.cxg")
 
 

@@ -100,7 +100,6 @@ def test_another_tasks_folder_is_not_taken(prepare, tmp_path):
     [
         (["convert", "rest99"], "Use one of rest14"),
         (["convert", "rest14", "--local", "."], "has no absa/three_line/rest14_train.raw"),
-        (["configure", "dutch"], "no grammar for 'nl'"),
         (["configure", "rest14", "--config", "best"], "there is no config 'best'"),
     ],
 )

@@ -1,0 +1,200 @@
+import csv
+import os
+import signal
+import subprocess
+import sys
+from collections import Counter
+
+import pytest
+from filelock import FileLock
+
+from spacy_cxg import CxGError, Grammar, extras, load_grammar
+from spacy_cxg.errors import CxGWarning, InputError, OutputError
+from spacy_cxg.grammar import WordClasses
+from spacy_cxg.induction import Progress, description_length, induce, selection
+from tests import planted
+from tests.planted import OPTIONS, PATTERNS, SENTENCES
+
+TEXTS = [" ".join(words) + " ." for words in SENTENCES]
+
+
+def contents(folder):
+    return {path.name: path.read_bytes() for path in folder.iterdir() if path.is_file()}
+
+
+def test_planted_constructions_come_back(planted_grammar):
+    assert sum(pattern in planted_grammar for pattern in PATTERNS) >= 0.9 * len(PATTERNS)
+    assert len(planted_grammar) < 4 * len(PATTERNS)
+    assert min(map(len, planted_grammar)) == 3
+
+
+def test_the_same_words_shuffled_give_none(tmp_path):
+    corpus = planted.write(tmp_path / "shuffled.txt", planted.shuffled(SENTENCES))
+    with pytest.warns(CxGWarning, match="the grammar is empty"):
+        induce(corpus, "xx", tmp_path / "out", **OPTIONS)
+    assert len(load_grammar(tmp_path / "out")) == 0
+
+
+def test_frequencies_and_examples_are_those_of_extraction(planted_grammar, make_nlp):
+    nlp = make_nlp(planted_grammar, "xx", candidates_key="all")
+    found = [(s.label_, s.text) for doc in nlp.pipe(TEXTS) for s in doc.spans["all"]]
+    usage, wordings = planted_grammar.usage, set(found)
+    assert {p: u.frequency for p, u in usage.items()} == Counter(label for label, _ in found)
+    for pattern, (_, examples) in usage.items():
+        assert 1 <= len(examples) == len(set(examples)) <= 3
+        assert {(pattern, example) for example in examples} <= wordings
+
+
+def test_two_processes_write_the_same_files(planted_corpus, planted_grammar, tmp_path):
+    moved = planted.write(tmp_path / "elsewhere" / planted_corpus.name, SENTENCES)
+    induce(planted_corpus, "xx", tmp_path / "one", **OPTIONS)
+    induce(moved, "xx", tmp_path / "two", **OPTIONS | {"n_process": 2})
+    assert contents(tmp_path / "one") == contents(tmp_path / "two")
+    assert contents(tmp_path / "two")["grammar.cxg"] == planted_grammar.to_bytes()
+    assert sorted(os.listdir(tmp_path / "one")) == ["constructions.csv", "grammar.cxg", "report.md"]
+
+
+def test_the_limits_are_kept(planted_corpus):
+    grammar = induce(
+        planted_corpus, "xx", max_constructions=7, max_slots=4, held_out_words=9000, **OPTIONS
+    )
+    assert len(grammar) == 7 and max(map(len, grammar)) <= 4
+    summary = grammar.meta["induction"]
+    assert summary["words"] == sum(map(len, SENTENCES))
+    assert summary["held_out_share"] * summary["words"] == pytest.approx(9000, abs=1)
+
+
+def test_one_files_own_pattern_can_be_left_out(tmp_path):
+    shared, own = PATTERNS[:2]
+    for seed, patterns in enumerate([[shared, own], [shared], [shared]]):
+        sentences = planted.make_sentences(patterns, 500, seed)
+        # A stray match elsewhere does not make a pattern common property.
+        stray = planted.make_sentences([own], 3, seed)
+        planted.write(tmp_path / f"{seed}.txt", sentences + stray)
+    assert own in induce(tmp_path, "xx", **OPTIONS)
+    grammar = induce(tmp_path, "xx", min_sources=2, **OPTIONS)
+    assert shared in grammar and own not in grammar
+
+
+def test_one_long_line_without_tags_or_classes(tmp_path):
+    (tmp_path / "line.txt").write_text(" ".join(word for s in SENTENCES for word in s))
+    with pytest.warns(CxGWarning, match="no tagger for 'sv'"):
+        grammar = induce(tmp_path / "line.txt", "sv", n_classes=0, shard_chars=60_000, n_process=1)
+    in_words = [pattern for pattern in PATTERNS if pattern.islower() and "<" not in pattern]
+    assert in_words and set(in_words) <= set(grammar.patterns) and not grammar.needs_tags
+
+
+def test_the_table_keeps_text_as_text(tmp_path):
+    corpus = planted.write(tmp_path / "in.txt", planted.make_sentences(["@ada met bo"], 1500))
+    induce(corpus, "xx", tmp_path, **OPTIONS)
+    with (tmp_path / "constructions.csv").open(encoding="utf-8", newline="") as stream:
+        examples = {row["Construction"]: row["Examples"] for row in csv.DictReader(stream)}
+    assert examples["'@ada met bo"] == "'@ada met bo"
+
+
+KILLED = """
+import os, signal, sys
+from spacy_cxg.induction import induce, selection
+from tests.planted import OPTIONS
+selection.join_layers = lambda layers, *_: (next(layers), os.kill(os.getpid(), signal.SIGKILL))
+induce(sys.argv[1], "xx", sys.argv[2], **OPTIONS | {"n_process": 2})
+"""
+
+
+def test_a_killed_run_resumes(planted_corpus, planted_grammar, toy, root, tmp_path):
+    toy.to_disk(tmp_path)
+    # The pipes close only when the orphaned workers have ended too.
+    command = [sys.executable, "-c", KILLED, planted_corpus, tmp_path]
+    killed = subprocess.run(command, cwd=root, capture_output=True, timeout=120)
+    assert killed.returncode == -signal.SIGKILL, killed.stderr
+    assert contents(tmp_path) == {"grammar.cxg": toy.to_bytes()}
+    (damaged,) = tmp_path.glob(".induction/search-*")
+    damaged.write_bytes(damaged.read_bytes()[:-50])
+    progress = Progress(show=False)
+    induce(planted_corpus, "xx", tmp_path, progress=progress, **OPTIONS)
+    assert progress.reused == ["tokens and tags", "vocabulary", "association", "counting"]
+    assert contents(tmp_path)["grammar.cxg"] == planted_grammar.to_bytes()
+
+
+def test_kept_stages_never_outlive_their_inputs(tmp_path):
+    corpus = planted.write(tmp_path / "in.txt", SENTENCES[:1500])
+
+    def reused(**changes):
+        progress, options = Progress(show=False), OPTIONS | changes
+        kept = induce(corpus, "xx", tmp_path / "out", keep_work=True, progress=progress, **options)
+        assert kept.to_bytes() == induce(corpus, "xx", **options).to_bytes()
+        return len(progress.reused)
+
+    assert [reused(), reused(max_constructions=5), reused(max_slots=3)] == [0, 5, 3]
+    assert [reused(seed=1), reused(classes=WordClasses([])), reused(tagger="none")] == [2, 2, 0]
+    planted.write(corpus, SENTENCES[1:1501])
+    assert reused() == 0
+
+
+def test_an_error_leaves_the_old_grammar(planted_corpus, toy, tmp_path, monkeypatch):
+    toy.to_disk(tmp_path)
+    monkeypatch.setattr(selection, "join_layers", lambda *_: 1 / 0)
+    with pytest.raises(ZeroDivisionError):
+        induce(planted_corpus, "xx", tmp_path, **OPTIONS)
+    with FileLock(tmp_path / ".induction/lock"), pytest.raises(OutputError, match="another run"):
+        induce(planted_corpus, "xx", tmp_path, **OPTIONS)
+    assert contents(tmp_path) == {"grammar.cxg": toy.to_bytes()}
+
+
+@pytest.mark.parametrize(("text", "count"), [("", 0), ("\n \n", 0), ("?!", 0), ("a b c", 3)])
+def test_too_little_text(tmp_path, text, count):
+    (tmp_path / "in.txt").write_text(text)
+    with pytest.raises(InputError, match=rf"in\.txt: the corpus has {count} words.*least 10,000"):
+        induce(tmp_path / "in.txt", "xx", tmp_path / "out", **OPTIONS)
+    assert not (tmp_path / "out").exists()
+
+
+def test_a_bad_file_is_named_before_the_long_work(planted_corpus, tmp_path):
+    (tmp_path / "late.txt").write_bytes("é\n".encode() * 5000 + b"\xe9\n")
+    progress = Progress(show=False)
+    with pytest.raises(InputError, match=r"late\.txt, line 5001: it is not UTF-8"):
+        induce([planted_corpus, tmp_path / "late.txt"], "xx", progress=progress, **OPTIONS)
+    assert progress.timings == {}
+
+
+@pytest.mark.parametrize(
+    ("changes", "message"),
+    [
+        ({"max_slots": 2}, "max_slots is 2. Use a number from 3 to 12"),
+        ({"min_association": float("nan")}, "min_association is nan"),
+        ({"n_process": 0}, "n_process is 0"),
+        ({"min_sources": 2}, "the corpus has 1 file"),
+        ({"vectors": "any"}, "leave out --vectors"),
+        ({"meta": {"a": object()}}, "meta cannot be saved"),
+        ({"tagger": "absent.conllu"}, "absent.conllu: no such file"),
+        ({"tagger": "xx_absent"}, "cannot load the model"),
+        ({"tagger": Grammar(["a"])}, "has no tagger"),
+        ({"classes": Grammar(["a"])}, "has no word classes"),
+        ({"tagger": "core/tr-1", "lang": "de"}, "the tagger is 'tr', not 'de'"),
+        ({"lang": "elvish"}, "spaCy has no language"),
+        ({"output": "mine.cxg"}, "the output is a folder"),
+        ({"output": os.devnull}, "cannot make a folder"),
+    ],
+)
+def test_bad_settings(planted_corpus, changes, message):
+    with pytest.raises(CxGError, match=message):
+        induce(planted_corpus, **{"lang": "xx"} | OPTIONS | changes)
+
+
+def test_a_missing_package_names_its_extra(planted_corpus, monkeypatch):
+    monkeypatch.setattr(extras, "find_spec", lambda name: None)
+    with pytest.raises(CxGError, match=r"word classes needs sklearn.*'\.\[induce\]'"):
+        induce(planted_corpus, "xx")
+    with pytest.raises(CxGError, match=r"'\.\[ray\]'"):
+        induce(planted_corpus, "xx", ray="local", **OPTIONS)
+
+
+def test_only_the_true_grammar_shortens_new_text():
+    texts = [" ".join(words) for words in planted.make_sentences(PATTERNS, 1500, seed=1)]
+    true, false, empty = (
+        description_length(Grammar(patterns, "xx", planted.CLASSES, planted.TAGGER), texts)
+        for patterns in (PATTERNS, planted.make_patterns(30, seed=1), [])
+    )
+    assert true.total < 0.95 * true.plain < false.plain < false.total
+    assert (empty.text, empty.grammar) == (true.plain, 0)
+    assert empty.words == len(" ".join(texts).split())
