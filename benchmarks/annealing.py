@@ -22,7 +22,7 @@ def score(candidates, chosen):
 def main():
     _, sentences = sentences_from_arguments(__doc__)
     nlp = spacy.blank("en")
-    extractor = nlp.add_pipe("cxg_constructions").extractor
+    extractor = nlp.add_pipe("cxg_constructions", config={"grammar": "c2xg/en"}).extractor
     problems = [
         candidates
         for words in sentences

@@ -65,7 +65,7 @@ def peak_megabytes(function):
 
 def measure_growth(sentences):
     nlp = spacy.blank("en")
-    finder = nlp.add_pipe("cxg_constructions")
+    finder = nlp.add_pipe("cxg_constructions", config={"grammar": "c2xg/en"})
     texts = {
         "the sentences, repeated": [word for words in sentences for word in words],
         "one unbroken chain of overlaps": "the end of the day of".split(),  # noqa: SIM905

@@ -34,7 +34,8 @@ def test_the_papers_tags_and_matches(english, root, lang):
     if not path.exists():
         pytest.skip("the reference extractor's output is not at hand")
     nlp = spacy.blank(lang)
-    grammar = nlp.add_pipe("cxg_constructions", config={"candidates_key": "all"}).grammar
+    config = {"grammar": f"c2xg/{lang}", "candidates_key": "all"}
+    grammar = nlp.add_pipe("cxg_constructions", config=config).grammar
     with gzip.open(path, "rt", encoding="utf-8") as lines:
         records = [json.loads(line) for line in lines]
     assert len(records) > 80
@@ -57,7 +58,8 @@ def test_the_papers_tags_and_matches(english, root, lang):
 )
 def test_each_language(english, lang, published, text, match):
     nlp = spacy.blank(lang)
-    grammar = nlp.add_pipe("cxg_constructions", config={"candidates_key": "all"}).grammar
+    config = {"grammar": f"c2xg/{lang}", "candidates_key": "all"}
+    grammar = nlp.add_pipe("cxg_constructions", config=config).grammar
     assert len(grammar) + grammar.meta["left_out"] == published
     assert grammar.meta["left_out"] < 140
     assert "<num>" in grammar.slots and "desparramen" not in grammar.slots
@@ -83,10 +85,10 @@ def test_contractions_are_read_as_the_grammar_learned_them(nlp, text):
     assert any("don t" in label for label in labels)
 
 
-def test_a_borrowed_tagger_reads_spacys_tokens(english, make_nlp):
+def test_a_borrowed_tagger_reads_spacys_tokens(make_nlp):
     nlp = make_nlp(["AUX PART VERB"])
     assert labelled(nlp("We won't go.")._.constructions) == [("won't go", "AUX PART VERB")]
-    assert nlp.get_pipe("cxg_constructions").grammar.meta["tagger_from"]["license"] == "LGPL-3.0"
+    assert nlp.get_pipe("cxg_constructions").grammar.meta["tagger_from"]["name"] == "core/en-1"
 
 
 def test_contractions_match_with_or_without_a_base(english, make_nlp):

@@ -16,7 +16,11 @@ from spacy_cxg.induction.treebanks import read_treebank
 from tests import planted
 
 # Trained models store these, so a name must never come to mean another grammar.
-FINGERPRINTS = {"core/en-1": "9bd1124d56238877", "core/nl-1": "fcb8b72bada25066", "core/tr-1": "3d98f4e43a74e5b2"}
+FINGERPRINTS = {
+    "core/en-1": "9bd1124d56238877",
+    "core/nl-1": "fcb8b72bada25066",
+    "core/tr-1": "3d98f4e43a74e5b2",
+}
 
 
 @pytest.mark.parametrize("name", core.NAMES)
@@ -44,7 +48,8 @@ def test_each_is_a_credited_grammar_and_no_word_list(name, root):
 def test_the_defaults_need_no_download(offline, lang, text, found):
     nlp = spacy.blank(lang)
     nlp.add_pipe("cxg_constructions", config={"candidates_key": "all"})
-    assert found in [span.label_ for span in nlp(text).spans["all"]]
+    doc = nlp(text)
+    assert found in [span.label_ for span in doc.spans["all"]]
     assert not offline.exists()
 
 

@@ -75,7 +75,7 @@ def test_a_base_lends_its_classes_and_tagger(load, toy, tmp_path):
     ("text", "message"),
     [
         ("# title\n\nok\ntoo ADJJ", ", line 4: unknown tag 'ADJJ'"),
-        ("the <514>", ", line 1: <514> is a word class.*#! base: c2xg/en"),
+        ("the <514>", ", line 1: <514> is a word class.*#! base: core/en-1"),
         ("1: [ ADP -- DET -- end ]", ", line 1: this is c2xg's notation"),
         ("#! language: en\na", ", line 1: cannot use the setting 'language'"),
         ("#! lang: en\n#! lang: de\na", ", line 2: cannot use the setting 'lang'"),

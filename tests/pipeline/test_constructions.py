@@ -176,13 +176,13 @@ def test_tags_from_the_doc(make_nlp, toy):
 
 
 def test_a_language_with_no_grammar(offline, make_nlp):
-    nlp = spacy.blank("nl")
+    nlp = spacy.blank("af")
     nlp.add_pipe("cxg_constructions")
-    with pytest.raises(GrammarError, match=r"no grammar for the language 'nl'.*file of patterns"):
+    with pytest.raises(GrammarError, match=r"no grammar for the language 'af'.*file of patterns"):
         nlp("Hallo")
-    with pytest.raises(GrammarError, match=r'none for the language .nl.*tags="doc"'):
-        make_nlp(["te ADJ om"], "nl")
-    assert len(make_nlp(["te groot"], "nl")("te groot")._.constructions) == 1
+    with pytest.raises(GrammarError, match=r'none for the language .af.*tags="doc"'):
+        make_nlp(["te ADJ om"], "af")
+    assert len(make_nlp(["te groot"], "af")("te groot")._.constructions) == 1
 
 
 def test_bad_config():
