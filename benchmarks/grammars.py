@@ -50,11 +50,12 @@ def selection_figures(grammar, docs):
         )
         chosen += [construction for _, _, construction in matches]
     length = description_length(grammar, (doc.text for doc in docs))
+    plain = length.plain / length.words
     return {
         "words covered": f"{covered / words:.1%}",
         "mean concreteness": f"{concreteness[chosen].mean():.3f}",
         "mean slots": f"{extractor.symbols.lengths[chosen].mean():.2f}",
-        f"bits a word ({length.plain / length.words:.2f} with no grammar)": f"{length.text / length.words:.2f}",
+        f"bits a word ({plain:.2f} with no grammar)": f"{length.text / length.words:.2f}",
     }
 
 

@@ -1,4 +1,4 @@
-"""Whether induction finds what is there, and nothing else. Run as `python -m benchmarks.planted`."""
+"""Whether induction finds what is there, and no more. Run as `python -m benchmarks.planted`."""
 
 import argparse
 import warnings

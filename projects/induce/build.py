@@ -40,7 +40,7 @@ def learn(step, lang, recipe, local, n_process):
 
 
 def check(lang, recipe):
-    """Vectors and the lexicon's guesses may round differently with other libraries or processors."""
+    """Vectors and the lexicon's guesses may round differently on another machine."""
     built, shipped = load_grammar(Path("training", lang)), load_grammar(recipe["name"])
     if built.fingerprint == shipped.fingerprint:
         print(f"The grammar is the same as {shipped.description}.")

@@ -28,6 +28,7 @@ from .options import (
 from .reporting import note
 
 _SPREADSHEET_COLUMNS = 16_384
+_LARGE_CELLS = 50_000_000
 
 
 def count(
@@ -72,6 +73,7 @@ def count(
     documents = Corpus(corpus, unit, encoding, text_key, id_key, exclude=[output])
     check_is_no_input(output, [*(file.path for file in documents.files), grammar or ""])
     job = Count.open(grammar, lang, selection.value if selection else None)
+    is_wide_csv = suffix == ".csv" and not long
     n_documents = n_words = n_matches = 0
 
     def rows() -> Iterator[Row]:
@@ -79,6 +81,10 @@ def count(
         for row in progress_bar(job.rows(documents, workers), "", " documents"):
             n_documents, n_words = n_documents + 1, n_words + row.words
             n_matches += int(row.cells[:, 1].sum())
+            if is_wide_csv and n_documents == _LARGE_CELLS // (len(job.grammar) + 1):
+                note(
+                    "The table has passed 100 MB, mostly of zeros. --long or .npz leaves them out."
+                )
             yield row
         if not n_words:
             raise InputError(f"{', '.join(corpus[:3])}: there is no word to count. Check the path.")
@@ -94,5 +100,5 @@ def count(
         f"Counted {n_matches:,} matches of {len(job.grammar):,} constructions in "
         f"{n_documents:,} document(s), of {n_words:,} words in all."
     )
-    if suffix == ".csv" and not long and len(job.grammar) + 2 > _SPREADSHEET_COLUMNS:
+    if is_wide_csv and len(job.grammar) + 2 > _SPREADSHEET_COLUMNS:
         note(f"Spreadsheets show only {_SPREADSHEET_COLUMNS:,} columns. For one, use --long.")

@@ -13,7 +13,7 @@ from ..datasets import Corpus
 from ..datasets.corpus_files import CorpusFile, CorpusFormat
 from ..datasets.languages import blank_pipeline, load_pipeline
 from ..errors import CxGWarning, InputError, SettingError
-from ..files import StrPath
+from ..files import StrPath, check_readable
 from ..grammar import Grammar, RuleTagger, Spelling, WordClasses, default_grammar, load_grammar
 from ..grammar.grammar import ANY_LANGUAGE
 from ..grammar.loading import DEFAULT_GRAMMARS, NAMES, is_saved_grammar
@@ -112,6 +112,7 @@ def open_vectors(source: VectorSource, lang: str) -> VectorSource:
         return None
     if not isinstance(source, Language):
         if not _is_pipeline(source):
+            check_readable(source)
             if Path(source).is_file():  # Looking into a pipe would use up its first lines.
                 with closing(vector_lines(source)) as lines:
                     list(islice(lines, 100))

@@ -58,7 +58,7 @@ def open_workspace(output: Path, keep: bool) -> Iterator[Workspace]:
     folder = output / FOLDER_NAME
     with ExitStack() as stack:
         try:
-            is_new = not folder.exists()
+            made = [path for path in (output, folder) if not path.exists()]
             folder.mkdir(parents=True, exist_ok=True)
             stack.enter_context(FileLock(folder / "lock", timeout=2))
             for leftover in folder.glob(".*.partial"):
@@ -74,8 +74,9 @@ def open_workspace(output: Path, keep: bool) -> Iterator[Workspace]:
         try:
             yield Workspace(folder)
         except InputError:  # Other input will need other stages.
-            if is_new:
+            if folder in made:
                 shutil.rmtree(folder, ignore_errors=True)
+            if output in made:
                 with suppress(OSError):
                     output.rmdir()
             raise

@@ -6,6 +6,7 @@ import socket
 import uuid
 from collections.abc import Callable, Iterable, Iterator
 from contextlib import ExitStack, contextmanager
+from ipaddress import IPv4Address, IPv6Address, ip_address
 from typing import Any
 from unittest.mock import patch
 from urllib.parse import urlsplit
@@ -60,8 +61,8 @@ def connect(address: str, n_cores: int) -> Iterator[Workers]:
             if address == LOCAL:
                 stack.enter_context(on_loopback())
                 options |= {"num_cpus": n_cores, "include_dashboard": False}
-            elif address != "auto":
-                _check_reachable(address)
+            elif address != "auto" and _reach(address).is_loopback:
+                stack.enter_context(on_loopback())
             stack.callback(ray.shutdown)
             try:
                 ray.init(address, **options)
@@ -72,7 +73,7 @@ def connect(address: str, n_cores: int) -> Iterator[Workers]:
 
 @contextmanager
 def on_loopback() -> Iterator[None]:
-    """Keep the Ray nodes that start in this block from reaching, or being reached by, any host.
+    """Keep the Ray nodes and drivers that start in this block away from other hosts.
 
     Ray finds its own address by routing to a public one. Even with statistics and the dashboard
     off, its API server asks the cloud's metadata service where it runs. Ray has no public switch
@@ -89,13 +90,14 @@ def on_loopback() -> Iterator[None]:
         yield
 
 
-def _check_reachable(address: str) -> None:
-    """Ray itself would keep trying for many minutes."""
+def _reach(address: str) -> IPv4Address | IPv6Address:
+    """Return the host that answers. Where none does, Ray would keep trying for many minutes."""
     try:
         parts = urlsplit(address if "://" in address else f"//{address}")
         if not parts.hostname or parts.port is None:
             raise ValueError("it is not HOST:PORT")
-        socket.create_connection((parts.hostname, parts.port), _CONNECT_SECONDS).close()
+        with socket.create_connection((parts.hostname, parts.port), _CONNECT_SECONDS) as link:
+            return ip_address(link.getpeername()[0])
     except (OSError, ValueError) as error:
         raise SettingError(
             f"no Ray cluster answers at {address!r} ({error}). Give the address that "

@@ -76,7 +76,8 @@ def test_a_folder(tmp_path):
         "Skipped 2 line(s) that are not a JSON object; the first is a.jsonl.xz, line 1.",
         "Skipped 1 object(s) with no text; the first is a.jsonl.xz, line 3.",
         "Skipped 1 blank line(s); the first is b/2.txt.gz, line 2.",
-        "Skipped 1 document(s) with over 5,000 symbols and no space between; the first is c, line 2.",
+        "Skipped 1 document(s) with over 5,000 symbols and no space between; the first is c, "
+        "line 2.",
     ]
 
 

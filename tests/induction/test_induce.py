@@ -51,7 +51,8 @@ def test_two_processes_write_the_same_files(planted_corpus, planted_grammar, tmp
     induce(moved, "xx", tmp_path / "two", **OPTIONS | {"n_process": 2})
     assert contents(tmp_path / "one") == contents(tmp_path / "two")
     assert contents(tmp_path / "two")["grammar.cxg"] == planted_grammar.to_bytes()
-    assert sorted(os.listdir(tmp_path / "one")) == ["constructions.csv", "grammar.cxg", "report.md"]
+    left = sorted(path.name for path in (tmp_path / "one").iterdir())
+    assert left == ["constructions.csv", "grammar.cxg", "report.md"]
 
 
 def test_the_limits_are_kept(planted_corpus):

@@ -50,4 +50,4 @@ def test_an_address_with_no_cluster_fails_at_once():
         closed.bind(("127.0.0.1", 0))
         for address in (f"127.0.0.1:{closed.getsockname()[1]}", "no port"):
             with pytest.raises(CxGError, match="no Ray cluster answers"):
-                cluster._check_reachable(address)
+                cluster._reach(address)
