@@ -58,14 +58,29 @@ def tagger_seconds(name, lines):
     return seconds * sum(map(len, lines)) / sum(map(len, sample))
 
 
+def print_repeated(lines, times, classes):
+    """Past ten million words the held-out text stops growing, which shifts the stages' costs."""
+    with TemporaryDirectory() as scratch:
+        for number in range(times):
+            Path(scratch, f"{number}.txt").write_text("\n".join(lines), encoding="utf-8")
+        run = in_new_process(scratch, classes, 1)
+    print(f"{run['words']:,} words: {run['cpu']:.0f} CPU seconds, {run['mb']:,.0f} MB at most")
+    rows = [[name, f"{stage.main:.1f}"] for name, stage in run["stages"].items()]
+    print_table(["stage", "CPU seconds"], rows)
+
+
 def main():
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("corpus", help="a folder of English text")
     parser.add_argument("--classes", default="core/en-1", help="the grammar with the word classes")
     parser.add_argument("--model", default="en_core_web_sm", help="the pipeline to compare with")
+    parser.add_argument("--times", type=int, help="only time so many copies, in one process")
     arguments = parser.parse_args()
     print_machine()
     lines = [document.text for document in Corpus(arguments.corpus)]
+    if arguments.times:
+        print_repeated(lines, arguments.times, arguments.classes)
+        return
     runs = {}
     for name, n_process in [("two processes", 2), ("one process", 1)]:
         runs[name] = in_new_process(arguments.corpus, arguments.classes, n_process)

@@ -19,6 +19,8 @@ from .count_tables import WRITERS, Layout, Measure
 from .options import (
     CorpusPaths,
     Encoding,
+    GrammarLanguage,
+    GrammarName,
     NProcess,
     RayAddress,
     Selection,
@@ -36,12 +38,8 @@ def count(
     output: Annotated[
         Path, Option("--output", "-o", help="A .csv, .parquet or .npz file; - prints CSV.")
     ],
-    lang: Annotated[
-        str | None, Option("--lang", "-l", help="The language. By default the grammar's, or en.")
-    ] = None,
-    grammar: Annotated[
-        str | None, Option("--grammar", "-g", help="A name, a saved grammar or a pattern file.")
-    ] = None,
+    lang: GrammarLanguage = None,
+    grammar: GrammarName = None,
     counts: Annotated[
         Measure, Option(help="Count matches (tokens), or their different wordings (types).")
     ] = Measure.tokens,

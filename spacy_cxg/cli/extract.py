@@ -16,7 +16,15 @@ from ..files import STDIN
 from ..output import atomic_write
 from ..parallel import in_batches, open_workers, progress_bar
 from .annotating import Annotate, process
-from .options import Encoding, NProcess, RayAddress, Selection, check_is_no_input
+from .options import (
+    Encoding,
+    GrammarLanguage,
+    GrammarName,
+    NProcess,
+    RayAddress,
+    Selection,
+    check_is_no_input,
+)
 from .pipelines import build_pipeline
 from .reporting import note
 from .writers import WRITERS, Format, Writer, format_statistics
@@ -35,12 +43,8 @@ def extract(
         list[str] | None,
         Argument(metavar="FILE", help="Text files, compressed or not; - is standard input."),
     ] = None,
-    lang: Annotated[
-        str | None, Option("--lang", "-l", help="The language. By default the grammar's, or en.")
-    ] = None,
-    grammar: Annotated[
-        str | None, Option("--grammar", "-g", help="A name, a saved grammar or a pattern file.")
-    ] = None,
+    lang: GrammarLanguage = None,
+    grammar: GrammarName = None,
     output_format: Annotated[
         Format | None,
         Option("--format", "-f", help="By default text, or what the output's suffix says."),

@@ -17,6 +17,12 @@ CorpusPaths = Annotated[
         metavar="CORPUS", help="Files or folders of text, JSONL or CoNLL-U, compressed or not."
     ),
 ]
+GrammarLanguage = Annotated[
+    str | None, Option("--lang", "-l", help="The language. By default the grammar's, or en.")
+]
+GrammarName = Annotated[
+    str | None, Option("--grammar", "-g", help="A name, a saved grammar or a pattern file.")
+]
 Encoding = Annotated[str | None, Option(help="The input's, if detection fails.")]
 TextKey = Annotated[str | None, Option(help="The key of the text in JSONL. By default text.")]
 NProcess = Annotated[int, Option("--n-process", "-n", help="Processes; -1 is one for each core.")]

@@ -333,7 +333,7 @@ cdef class Coder:
         return 0
 
     cdef int32_t code_forwards(self, int32_t stretch, int32_t* lengths, int32_t* via) noexcept:
-        """Fill in the shortest code up to each token, and the edge that ends it. Return the last."""
+        """Fill in the shortest code up to each token, and its last edge. Return the whole's."""
         cdef int32_t start = self.stretches[stretch], n = self.stretches[stretch + 1] - start
         cdef int32_t i, edge, length
         cdef const Edge* taken
