@@ -166,7 +166,7 @@ def test_memory_zones_change_no_output(folder, monkeypatch):
         return [labelled(d._.constructions) for d in docs], cxg("extract in.txt -g toy").stdout
 
     expected = outputs()
-    monkeypatch.setattr(import_module("spacy_cxg.cli.extract"), "_MAX_KEPT_WORD_TYPES", 0)
+    monkeypatch.setattr(import_module("spacy_cxg.cli.annotating"), "_MAX_KEPT_WORD_TYPES", 0)
     assert outputs() == expected
 
 
@@ -191,9 +191,9 @@ def test_warnings_are_one_line():
         ("extract toy/grammar.cxg -g toy", "zip archive"),
         ("extract in.txt -g in.txt", "in.txt, line 1: unknown tag 'The'"),
         ("extract in.txt -g absent", "no grammar or file named 'absent'"),
-        ("extract in.txt --lang nl", "no grammar for the language 'nl'"),
+        ("extract in.txt --lang af", "no grammar for the language 'af'"),
         ("extract in.txt --lang elvish", "spaCy has no language 'elvish'"),
-        ("extract in.txt", "the download of c2xg==1.0 failed"),
+        ("extract in.txt -l de", "the download of c2xg==1.0 failed"),
         ("extract in.txt -f spacy", "--output docs.spacy"),
         ("extract in.txt -g toy -o in.txt", "would replace an input"),
         ("extract in.txt -g toy/grammar.cxg -o toy/grammar.cxg", "would replace an input"),
