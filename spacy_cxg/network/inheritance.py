@@ -1,0 +1,115 @@
+"""Which constructions are linked. Each function gives rows of (source, target, is direct)."""
+
+from collections.abc import Iterable, Sequence
+from itertools import chain
+
+import numpy
+from numpy.typing import NDArray
+
+from ..errors import GrammarError
+from .profiles import Profile, Profiles
+
+MAX_LINKS = 5_000_000
+
+Rows = NDArray[numpy.int32]
+
+
+class _Node:
+    """A trie of the patterns. `position` is that of the construction which ends here."""
+
+    __slots__ = ("children", "position")
+
+    def __init__(self) -> None:
+        self.children: dict[str, _Node] = {}
+        self.position: int | None = None
+
+
+def instance_links(profiles: Profiles) -> Rows:
+    """Link a construction to each other one whose slots it covers, one by one."""
+    root = _trie(profiles)
+    covers = [profile.covers for profile in profiles.distinct]
+
+    def more_general(numbers: list[int]) -> Iterable[_Node]:
+        nodes = [root]
+        for number in numbers:
+            nodes = [n.children[s] for n in nodes for s in covers[number] if s in n.children]
+        return nodes
+
+    return _rows(map(more_general, profiles.constructions), "instance")
+
+
+def subpart_links(profiles: Profiles) -> Rows:
+    """Link a construction to each longer one that has the same slots in a row."""
+    root = _trie(profiles)
+
+    def parts(numbers: list[int]) -> Iterable[_Node]:
+        nodes: list[_Node] = []
+        for number in numbers:
+            slot = profiles.distinct[number].slot
+            nodes = [n.children[slot] for n in [root, *nodes] if slot in n.children]
+            yield from nodes
+
+    return _rows(map(parts, profiles.constructions), "subpart")
+
+
+def polysemy_links(profiles: Profiles, nearest: NDArray[numpy.int32], edits: Rows) -> Rows:
+    """Link two sisters if either is among the other's nearest constructions."""
+    owners, ranks = numpy.nonzero(edits <= 1)
+    pairs = numpy.sort(numpy.stack([owners, nearest[owners, ranks]], axis=1), axis=1)
+    lengths = numpy.array([len(numbers) for numbers in profiles.constructions])
+    pairs = pairs[lengths[pairs[:, 0]] == lengths[pairs[:, 1]]]
+    close = sorted({(a, b) for a, b in pairs.tolist()})
+    found = [(a, b, True) for a, b in close if are_sisters(profiles[a], profiles[b])]
+    return numpy.array(found, numpy.int32).reshape(-1, 3)
+
+
+def are_sisters(first: Sequence[Profile], second: Sequence[Profile]) -> bool:
+    """Whether two constructions of one length fill the same frame with other words of a kind.
+
+    Words that differ must share a tag, and all but one pair of them a class as well. In a grammar
+    with no tagger, the class has to do for both.
+    """
+    without_class = 0
+    for a, b in zip(first, second, strict=True):
+        if a.slot == b.slot:
+            continue
+        shares_class = bool(a.word_class) and a.word_class == b.word_class
+        is_alike = not a.tags.isdisjoint(b.tags) if a.tag else shares_class
+        if not is_alike or a.slot == b.placeholder or b.slot == a.placeholder:
+            return False
+        without_class += not shares_class
+    return without_class <= 1
+
+
+def _trie(profiles: Profiles) -> _Node:
+    root = _Node()
+    for position, numbers in enumerate(profiles.constructions):
+        node = root
+        for number in numbers:
+            slot = profiles.distinct[number].slot
+            if slot not in node.children:
+                node.children[slot] = _Node()
+            node = node.children[slot]
+        node.position = position
+    return root
+
+
+def _rows(found: Iterable[Iterable[_Node]], kind: str) -> Rows:
+    """`found` has, for each target in turn, the nodes at which its sources may end."""
+    sources: list[set[int]] = []
+    count = 0
+    for target, nodes in enumerate(found):
+        sources.append({node.position for node in nodes if node.position is not None} - {target})
+        if (count := count + len(sources[-1])) > MAX_LINKS:
+            raise GrammarError(
+                f"the grammar has more {kind} links than the limit of {MAX_LINKS:,}. "
+                "Use fewer of its constructions."
+            )
+
+    def rows_into(target: int) -> Iterable[int]:
+        own = sources[target]
+        indirect: set[int] = set().union(*(sources[source] for source in own))
+        return chain.from_iterable((s, target, s not in indirect) for s in sorted(own))
+
+    values = chain.from_iterable(map(rows_into, range(len(sources))))
+    return numpy.fromiter(values, numpy.int32, 3 * count).reshape(-1, 3)

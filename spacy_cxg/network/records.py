@@ -1,0 +1,34 @@
+"""What a constructicon is made of."""
+
+from typing import Literal, NamedTuple, get_args
+
+Kind = Literal["instance", "subpart", "polysemy"]
+KINDS: tuple[Kind, ...] = get_args(Kind)
+
+
+class Link(NamedTuple):
+    """A link between two constructions, given by their patterns.
+
+    source: The more general, or the shorter. Polysemy has no direction: there it is the first in
+        the grammar.
+    direct: False if an instance or subpart link follows from two others of its kind.
+    """
+
+    kind: Kind
+    source: str
+    target: str
+    direct: bool = True
+
+
+class Neighbour(NamedTuple):
+    """A construction, and how far it is from another.
+
+    distance: gamma * semantic + edits (equation 12).
+    semantic: The cosine distance, from 0 to 2 (equation 11).
+    edits: The multi-level edit distance (algorithm 2).
+    """
+
+    pattern: str
+    distance: float
+    semantic: float
+    edits: int
