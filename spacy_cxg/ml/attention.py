@@ -1,14 +1,17 @@
-"""Reading out the attention weights."""
+"""Reading out what R-HGAT has learned: its attention weights and its embeddings."""
 
 from collections.abc import Sequence
 from contextvars import ContextVar
 from dataclasses import dataclass
+from typing import Any
 
+import numpy
+from numpy.typing import NDArray
 from spacy.language import Language
 from spacy.tokens import Doc, Span
 
-from ..errors import SettingError
-from ..extraction.link import linked_layers
+from ..errors import ModelError, SettingError
+from ..extraction.link import LINK_ATTR, linked_layers
 from .graph import Graph, Offsets
 
 
@@ -36,6 +39,19 @@ class Attention:
         text, shift = self.span.text, self.span.start_char
         return tuple(text[max(start - shift, 0) : end - shift] for start, end in self.offsets)
 
+    def by_token(self) -> dict[int, tuple[float, float]]:
+        """Return (alpha, beta) for each token's index: its wordpieces' sum, and their mean."""
+        pieces: dict[int, list[tuple[float, float]]] = {}
+        words = [token for token in self.span if not token.is_space]
+        for (start, _), alpha, beta in zip(self.offsets, self.alpha, self.beta, strict=True):
+            # A piece may begin with the space before its token, or reach into the next token.
+            owner = next((word for word in words if word.idx + len(word) > start), self.span[-1])
+            pieces.setdefault(owner.i, []).append((alpha, beta))
+        return {
+            index: (sum(alpha for alpha, _ in own), sum(beta for _, beta in own) / len(own))
+            for index, own in pieces.items()
+        }
+
 
 recording: ContextVar[list[Attention] | None] = ContextVar("recording", default=None)
 
@@ -45,20 +61,51 @@ def read_attention(nlp: Language, doc: Doc, component: str | None = None) -> lis
 
     component: Its name. It may be left out if only one component has an R-HGAT layer.
     """
-    names = [name for name, pipe in nlp.pipeline if any(linked_layers(pipe))]
+    pipe = _choose_pipe(nlp, component)
+    found: list[Attention] = []
+    token = recording.set(found)
+    try:
+        pipe.predict([doc])
+    finally:
+        recording.reset(token)
+    return sorted(found, key=lambda a: (a.aspect or (0, 0), a.layer, a.span.start, a.span.end))
+
+
+def read_embeddings(nlp: Language, component: str | None = None) -> NDArray[numpy.float32]:
+    """Return a component's vector for each construction of its grammar, in the grammar's order.
+
+    component: Its name. It may be left out if only one component has an R-HGAT layer.
+    """
+    layer = next(linked_layers(_choose_pipe(nlp, component)))
+    shim: Any = layer.shims[0]
+    shim.link = layer.attrs[LINK_ATTR]
+    if shim.link.source is None:
+        raise ModelError(
+            "the pipeline has no cxg_constructions, so the embeddings have no grammar. Load it "
+            "with that component."
+        )
+    if not shim.settings.attention:
+        raise ModelError("the model has attention = false, so it has learned no embeddings.")
+    shim.check_grammar()
+    embedding = shim.module.embedding
+    features = embedding.features(shim.link.source.grammar.patterns).to(shim.device)
+    return embedding(features).detach().cpu().numpy()
+
+
+def rhgat_components(nlp: Language) -> list[str]:
+    """Return the names of the components that have an R-HGAT layer."""
+    return [name for name, pipe in nlp.pipeline if any(linked_layers(pipe))]
+
+
+def _choose_pipe(nlp: Language, component: str | None) -> Any:
+    names = rhgat_components(nlp)
     if component not in names and (component is not None or len(names) != 1):
         raise SettingError(
             f"name one of the components that have an R-HGAT layer: {', '.join(names)}."
             if names
             else "no component of this pipeline has an R-HGAT layer."
         )
-    found: list[Attention] = []
-    token = recording.set(found)
-    try:
-        nlp.get_pipe(component or names[0]).predict([doc])  # type: ignore[attr-defined]
-    finally:
-        recording.reset(token)
-    return sorted(found, key=lambda a: (a.aspect or (0, 0), a.layer, a.span.start, a.span.end))
+    return nlp.get_pipe(component or names[0])
 
 
 def describe(
