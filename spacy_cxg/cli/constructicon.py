@@ -1,0 +1,130 @@
+"""`spacy cxg constructicon`."""
+
+from enum import Enum
+from pathlib import Path
+from typing import Annotated
+
+from spacy.language import Language
+from tqdm import tqdm
+from typer import Argument, Option
+
+from ..datasets import TextReader, Unit
+from ..display import explore
+from ..display.projection import check_projection
+from ..errors import SettingError
+from ..grammar import default_grammar, load_grammar
+from ..grammar.loading import for_pipeline
+from ..ml.attention import read_embeddings, rhgat_components
+from ..network import KINDS, Concordance, Constructicon
+from ..network.concordance import MAX_LINES
+from ..output import atomic_write
+from .extract import Tags, _process
+from .pipelines import build_pipeline
+from .render import CANDIDATES_KEY, check_output, place
+from .reporting import note
+
+
+class Projection(str, Enum):
+    pca = "pca"
+    tsne = "tsne"
+
+
+def constructicon(
+    output: Annotated[
+        Path, Option("--output", "-o", help="The HTML file to write, or a .graphml file.")
+    ],
+    files: Annotated[
+        list[str] | None,
+        Argument(metavar="CORPUS", help="Text files for the frequencies and the concordance."),
+    ] = None,
+    corpus: Annotated[
+        list[str] | None, Option(help="The same as CORPUS. Repeat it for more files.")
+    ] = None,
+    lang: Annotated[
+        str | None, Option("--lang", "-l", help="The language. By default the grammar's, or en.")
+    ] = None,
+    grammar: Annotated[
+        str | None, Option("--grammar", "-g", help="A name, a saved grammar or a pattern file.")
+    ] = None,
+    model: Annotated[
+        str | None, Option(help="A spaCy pipeline. A trained one's embeddings are used.")
+    ] = None,
+    component: Annotated[
+        str | None, Option(help="Whose embeddings, if several components have an R-HGAT layer.")
+    ] = None,
+    neighbours: Annotated[int, Option(help="How many nearest constructions: the paper's k.")] = 15,
+    gamma: Annotated[float, Option(help="The weight of the cosine distance.")] = 10.0,
+    projection: Annotated[
+        Projection, Option(help="How to make the map. tsne needs scikit-learn.")
+    ] = Projection.pca,
+    lines: Annotated[
+        int, Option(min=0, max=MAX_LINES, help="Concordance lines for each construction.")
+    ] = 5,
+    seed: Annotated[int, Option(help="The seed for the lines and for t-SNE.")] = 0,
+    unit: Annotated[Unit, Option(help="How much text makes one doc.")] = Unit.line,
+    sentences: Annotated[
+        bool, Option("--sentences", help="Split docs into sentences at punctuation.")
+    ] = False,
+    tags: Annotated[
+        Tags | None, Option(help="The grammar's tagger (default), or the model's.")
+    ] = None,
+    encoding: Annotated[str | None, Option(help="The corpus's, if detection fails.")] = None,
+    title: Annotated[str | None, Option(help="By default it names the grammar.")] = None,
+) -> None:
+    """Explore the network of a grammar's constructions, as one HTML file."""
+    files = [*(corpus or ()), *(files or ())]
+    is_graphml = output.suffix.lower() == ".graphml"
+    if is_graphml and files:
+        raise SettingError("GraphML holds only the network. Leave out the corpus, or write HTML.")
+    check_output(output, [*files, grammar])
+    check_projection(projection.value)
+    reader = TextReader(files, unit, encoding)
+    nlp = None
+    if files or model:
+        config = {"candidates_key": CANDIDATES_KEY, **({"tags": tags.value} if tags else {})}
+        nlp, finder = build_pipeline(lang, grammar, model, sentences, config)
+        loaded = finder.grammar
+    else:
+        lang = lang and lang.lower()
+        loaded = load_grammar(grammar, lang) if grammar else default_grammar(lang or "en")
+        loaded = for_pipeline(loaded, lang or "en", borrow_tagger=False)
+    is_trained = nlp is not None and bool(component or rhgat_components(nlp))
+    embeddings = read_embeddings(nlp, component) if nlp and is_trained else None
+    if not is_trained and (model or projection is Projection.tsne):
+        note("There is no map, because no --model has an R-HGAT layer.")
+    network = Constructicon(loaded, embeddings, k=neighbours, gamma=gamma)
+
+    if is_graphml:
+        network.to_graphml(output)
+    else:
+        with atomic_write(output) as stream:
+            concordance = _read_corpus(nlp, reader, files, lines, seed) if nlp and files else None
+            page = explore(
+                network, concordance, title=title, projection=projection.value, seed=seed
+            )
+            stream.write(page.encode())
+        for notice in page.notices:
+            note(notice)
+    links = ", ".join(f"{len(network.rows(kind)):,} {kind}" for kind in KINDS)
+    note(f"Wrote {output}: {len(network):,} constructions; {links} links.")
+
+
+def _read_corpus(
+    nlp: Language, reader: TextReader, files: list[str], lines: int, seed: int
+) -> Concordance:
+    concordance = Concordance(lines=lines, seed=seed, candidates_key=CANDIDATES_KEY)
+    # What comes after the extractor, such as a transformer, would only cost time.
+    writers = [
+        name
+        for name, pipe in nlp.pipeline
+        if getattr(pipe, "candidates_key", None) == CANDIDATES_KEY
+    ]
+    with (
+        nlp.select_pipes(disable=nlp.pipe_names[nlp.pipe_names.index(writers[0]) + 1 :]),
+        tqdm(reader, unit=" docs", delay=1, leave=False, disable=None) as texts,
+    ):
+        for text, doc in _process(nlp, texts):
+            concordance.add(doc, place(text, files))
+    if reader.skipped:
+        note(f"Skipped {reader.skipped:,} blank {reader.unit.value}(s).")
+    return concordance

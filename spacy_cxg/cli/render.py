@@ -1,0 +1,139 @@
+"""`spacy cxg render`."""
+
+from collections.abc import Sequence
+from itertools import tee
+from pathlib import Path
+from typing import Annotated
+
+from spacy.language import Language
+from spacy.matcher import PhraseMatcher
+from spacy.tokens import Doc
+from spacy.util import filter_spans
+from tqdm import tqdm
+from typer import Argument, Option
+
+from .. import display
+from ..datasets import Text, TextReader, Unit
+from ..display.text import MAX_TOKENS
+from ..errors import InputError, SettingError
+from ..files import STDIN, display_name
+from ..output import atomic_write
+from ..pipeline import AspectClassifier
+from ..pipeline.scorers import ASPECTS_KEY
+from .extract import Selection, Tags
+from .pipelines import build_pipeline
+from .reporting import note
+
+CANDIDATES_KEY = "cxg_matches"
+
+
+def render(
+    files: Annotated[
+        list[str],
+        Argument(metavar="FILE", help="Text files, compressed or not; - is standard input."),
+    ],
+    output: Annotated[Path, Option("--output", "-o", help="The HTML file to write.")],
+    lang: Annotated[
+        str | None, Option("--lang", "-l", help="The language. By default the grammar's, or en.")
+    ] = None,
+    grammar: Annotated[
+        str | None, Option("--grammar", "-g", help="A name, a saved grammar or a pattern file.")
+    ] = None,
+    candidates: Annotated[
+        bool, Option("--candidates", help="Also show the matches that were not selected.")
+    ] = False,
+    model: Annotated[
+        str | None, Option(help="A spaCy pipeline. A trained one's attention is shown.")
+    ] = None,
+    component: Annotated[
+        str | None, Option(help="Whose attention, if several components have an R-HGAT layer.")
+    ] = None,
+    aspect: Annotated[
+        list[str] | None, Option(help="A term for the model to judge. Repeat it for more.")
+    ] = None,
+    unit: Annotated[Unit, Option(help="How much text makes one doc.")] = Unit.line,
+    sentences: Annotated[
+        bool, Option("--sentences", help="Split docs into sentences at punctuation.")
+    ] = False,
+    selection: Annotated[
+        Selection | None, Option(help="How to choose. By default cond_mc.")
+    ] = None,
+    tags: Annotated[
+        Tags | None, Option(help="The grammar's tagger (default), or the model's.")
+    ] = None,
+    encoding: Annotated[str | None, Option(help="The input's, if detection fails.")] = None,
+    title: Annotated[str | None, Option(help="By default, the files' names.")] = None,
+    max_tokens: Annotated[int, Option(min=1, help="Where the page ends.")] = MAX_TOKENS,
+) -> None:
+    """Show the constructions over a text, as one HTML file."""
+    check_output(output, [*files, grammar])
+    reader = TextReader(files, unit, encoding)
+    given = {"tags": tags and tags.value, "selection": selection and selection.value}
+    given["candidates_key"] = CANDIDATES_KEY if candidates else None
+    config = {key: value for key, value in given.items() if value is not None}
+    nlp, _ = build_pipeline(lang, grammar, model, sentences, config)
+    aspects_key = _aspects_key(nlp, has_terms=bool(aspect))
+    terms = PhraseMatcher(nlp.vocab, attr="LOWER")
+    terms.add("aspect", [nlp.make_doc(term.strip()) for term in aspect or () if term.strip()])
+
+    def process(text: Text) -> Doc:
+        doc = make_doc(nlp, text)
+        if aspect:
+            found = filter_spans(terms(doc, as_spans=True))
+            doc.spans[aspects_key] = [doc[span.start : span.end] for span in found]
+        return nlp(doc)
+
+    with (
+        atomic_write(output) as stream,
+        tqdm(reader, unit=" docs", delay=1, leave=False, disable=None) as progress,
+    ):
+        for_docs, for_names = tee(progress)
+        page = display.render(
+            map(process, for_docs),
+            nlp,
+            candidates=candidates,
+            component=component,
+            aspects_key=aspects_key,
+            title=title or ", ".join(display_name(Path(file).name) for file in files),
+            names=(place(text, files) for text in for_names),
+            max_tokens=max_tokens,
+        )
+        stream.write(page.encode())
+    if reader.skipped:
+        note(f"Skipped {reader.skipped:,} blank {unit.value}(s).")
+    for notice in page.notices:
+        note(notice)
+    note(f"Wrote {output}.")
+
+
+def check_output(output: Path, inputs: Sequence[str | None]) -> None:
+    """Refuse an output that would destroy an input, or that is not a file's name."""
+    if str(output) == STDIN:
+        raise SettingError("this command writes a file. Name one: --output page.html")
+    existing = (Path(name) for name in inputs if name and Path(name).exists())
+    if output.is_file() and any(map(output.samefile, existing)):
+        raise SettingError(f"{output}: the output would replace an input. Choose another name.")
+
+
+def make_doc(nlp: Language, text: Text) -> Doc:
+    """Tokenize a text, or name its place if it is too long for the pipeline."""
+    if len(text.text) > nlp.max_length:
+        raise InputError(
+            f"{text.file}, line {text.line}: the doc is longer than the model's limit of "
+            f"{nlp.max_length:,} characters. Choose a smaller unit (--unit)."
+        )
+    return nlp.make_doc(text.text)
+
+
+def place(text: Text, files: Sequence[str]) -> str:
+    """Name a doc on a page, which may be shared: without the folders of its file."""
+    return f"{Path(text.file).name}:{text.line}" if len(files) > 1 else f"line {text.line}"
+
+
+def _aspects_key(nlp: Language, has_terms: bool) -> str:
+    judges = [pipe for _, pipe in nlp.pipeline if isinstance(pipe, AspectClassifier)]
+    if has_terms and not judges:
+        raise SettingError("--aspect needs a pipeline that has cxg_aspects. Name one (--model).")
+    if judges and not has_terms and judges[0].aspects_from is None:
+        note("The model judges aspects but does not find them. Name some: --aspect food")
+    return judges[0].spans_key if judges else ASPECTS_KEY

@@ -1,0 +1,8 @@
+"""HTML views, for notebooks and as single files that work offline."""
+
+from .displacy import to_displacy
+from .explorer import explore
+from .page import Page
+from .text import render
+
+__all__ = ["Page", "explore", "render", "to_displacy"]

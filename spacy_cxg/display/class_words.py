@@ -1,0 +1,68 @@
+"""The typical words of the classes in a doc's labels."""
+
+import gc
+from collections.abc import Iterable, Iterator
+from functools import cached_property
+
+from spacy.tokens import Doc
+
+from ..grammar import Grammar, c2xg
+from .stacking import Band
+
+WORDS_KEPT = 10
+
+
+class ClassWords:
+    """Looks classes up in a grammar.
+
+    A doc does not record its grammar, and a class's number means nothing without it. With none
+    given, a grammar is used if it has the doc's patterns and puts its tokens into the same classes.
+    """
+
+    def __init__(self, grammar: Grammar | None) -> None:
+        self._grammar = grammar
+        self.has_gaps = False
+
+    def of(self, doc: Doc, bands: Iterable[Band]) -> dict[str, list[str]]:
+        """Return the commonest words for each class slot whose words are known."""
+        bands = [band for band in bands if band.slots]
+        used = {
+            (slot, doc[index].text)
+            for band in bands
+            for slot, index in zip(band.slots or (), band.tokens, strict=True)
+            if slot.level == "class"
+        }
+        if not used:
+            return {}
+        labels = {band.span.label_ for band in bands}
+        for grammars in self._grammars(doc.lang_):
+            answers = [
+                {slot: grammar.classes.words(int(slot.value), WORDS_KEPT) for slot, _ in used}
+                for grammar in grammars
+                if all(label in grammar for label in labels)
+                and (grammar is self._grammar or all(_fills(grammar, *pair) for pair in used))
+            ]
+            if answers and all(answer == answers[0] for answer in answers):
+                return {str(slot): words for slot, words in answers[0].items()}
+            if answers:
+                break
+        self.has_gaps = True
+        return {}
+
+    def _grammars(self, lang: str) -> Iterator[list[Grammar]]:
+        if self._grammar is not None:
+            yield [self._grammar]
+            return
+        yield self._in_memory
+        if (name := f"c2xg/{lang}") in c2xg.NAMES and c2xg.location(name).is_file():
+            self._in_memory.append(c2xg.load(name))
+            yield self._in_memory[-1:]
+
+    @cached_property
+    def _in_memory(self) -> list[Grammar]:
+        return [found for found in gc.get_referrers(Grammar) if type(found) is Grammar]
+
+
+def _fills(grammar: Grammar, slot: str, token: str) -> bool:
+    spellings = (grammar.spelling.word(token, grammar.lang, before) for before in (False, True))
+    return any(f"<{grammar.classes.class_of(word)}>" == slot for word in spellings)

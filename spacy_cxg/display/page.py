@@ -1,0 +1,116 @@
+"""The shell that every view shares: templates, escaping, the stylesheet, and the result."""
+
+import json
+import re
+from collections.abc import Sequence
+from functools import cache
+from importlib.resources import files
+from typing import Any
+
+from jinja2 import Environment, PackageLoader, StrictUndefined
+from markupsafe import Markup
+
+from ..files import StrPath
+from ..output import atomic_write
+
+# Controls that HTML forbids, halves of surrogate pairs (as in an undecodable file name), and the
+# marks that would reverse the text after them.
+_UNSHOWABLE = re.compile("[\x00-\x08\x0b\x0e-\x1f\x7f-\x9f\u202a-\u202e\u2066-\u2069\ud800-\udfff]")
+_JSON_ESCAPES = {ord(character): f"\\u{ord(character):04x}" for character in "<>&"}
+
+
+class Page(str):
+    """HTML, as a string that shows itself in a notebook.
+
+    notices: What the page says that it leaves out.
+    """
+
+    notices: Sequence[str] = ()
+    _in_notebook: str
+
+    def _repr_html_(self) -> str:
+        return self._in_notebook
+
+    def _repr_pretty_(self, printer: Any, cycle: bool) -> None:
+        """A notebook would store the whole string a second time."""
+        printer.text(f"<Page of {len(self):,} characters>")
+
+    def to_disk(self, path: StrPath) -> None:
+        """Write the HTML as UTF-8, atomically."""
+        with atomic_write(path) as stream:
+            stream.write(self.encode())
+
+
+def make_page(
+    view: str,
+    title: str,
+    *,
+    styles: Sequence[str] = (),
+    scripts: Sequence[str] = (),
+    data: Any = None,
+    notices: Sequence[str] = (),
+    page: bool = True,
+    frame_height: int | None = None,
+    **values: Any,
+) -> Page:
+    """Fill the template `templates/{view}.html` with `values`, and put it into the shell.
+
+    styles, scripts: Files in `static/`. The scripts share one scope, in which `root` is the view's
+        element, `data` is the argument of that name, and `el` makes elements.
+    notices: What the view leaves out. The macro `header` shows them.
+    page: Whether the string is a whole document, or a fragment to put into another.
+    frame_height: In a notebook, give the view a frame of its own, of this many pixels.
+    """
+    fragment = _fill(
+        "fragment",
+        view=view,
+        content=_fill(view, title=title, notices=notices, **values),
+        style=_assets(["base.css", *styles]),
+        script=_assets(["base.js", *scripts]) if scripts else "",
+        data=_script_json(data),
+    )
+    document = _fill("document", title=title, fragment=fragment)
+    result = Page(showable(document if page else fragment))
+    result.notices = tuple(notices)
+    if frame_height is not None:
+        fragment = _fill("frame", title=title, document=str(document), height=frame_height)
+    result._in_notebook = showable(fragment)
+    return result
+
+
+def counted(number: int, noun: str) -> str:
+    """Return "1 token" or "2,000 tokens". Templates have it as a filter."""
+    return f"{number:,} {noun}{'' if number == 1 else 's'}"
+
+
+def showable(text: str) -> str:
+    """Replace the characters that a page cannot hold or must not obey."""
+    return str(_UNSHOWABLE.sub("\ufffd", text))
+
+
+def _fill(name: str, /, **values: Any) -> Markup:
+    return Markup(_environment().get_template(f"{name}.html").render(values))
+
+
+@cache
+def _environment() -> Environment:
+    environment = Environment(
+        loader=PackageLoader(__package__),
+        autoescape=True,
+        undefined=StrictUndefined,
+        trim_blocks=True,
+        lstrip_blocks=True,
+    )
+    environment.filters["counted"] = counted
+    return environment
+
+
+def _assets(names: Sequence[str]) -> Markup:
+    folder = files(__package__) / "static"
+    return Markup("\n".join((folder / name).read_text(encoding="utf-8") for name in names))
+
+
+def _script_json(data: Any) -> Markup:
+    """With no `<` in it, the JSON cannot end its script element."""
+    text = json.dumps(data, ensure_ascii=False, separators=(",", ":"), allow_nan=False)
+    return Markup(text.translate(_JSON_ESCAPES))

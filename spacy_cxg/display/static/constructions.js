@@ -1,0 +1,54 @@
+// The grammar and its links. A construction is known by its position in the grammar.
+const size = data.constructions.length;
+const slotsOf = (position) => data.constructions[position].map((slot) => data.slots[slot]);
+const patterns = data.constructions.map((_, position) => slotsOf(position).map((slot) => slot.text).join(" "));
+const positions = new Map(patterns.map((pattern, position) => [pattern, position]));
+const places = new Int32Array(size);
+data.order.forEach((position, place) => (places[position] = place));
+
+const RELATIONS = [
+  { kind: "instance", incoming: true, name: "More general" },
+  { kind: "subpart", incoming: true, name: "Parts" },
+  { kind: "polysemy", name: "Polysemy" },
+  { kind: "instance", incoming: false, name: "Instances" },
+  { kind: "subpart", incoming: false, name: "Part of" },
+];
+
+// Each relation with its constructions: the direct links first, then in the list's order.
+function relativesOf(position) {
+  return RELATIONS.map((relation) => {
+    const links = data.links[relation.kind];
+    const members = [];
+    for (let i = 0; i < links.length; i += 3) {
+      const isDirect = links[i + 2] === 1;
+      if (links[i + 1] === position && relation.incoming !== false) members.push({ position: links[i], isDirect });
+      if (links[i] === position && relation.incoming !== true) members.push({ position: links[i + 1], isDirect });
+    }
+    members.sort((a, b) => b.isDirect - a.isDirect || places[a.position] - places[b.position]);
+    return { ...relation, members };
+  });
+}
+
+function nearestOf(position) {
+  const { k, gamma, thousandths, edits } = data.nearest;
+  return Array.from({ length: k }, (_, rank) => {
+    const i = position * k + rank;
+    const semantic = thousandths[i] / 1000;
+    return { position: data.nearest.positions[i], semantic, edits: edits[i], distance: gamma * semantic + edits[i] };
+  });
+}
+
+function patternElement(position) {
+  const slots = slotsOf(position).map(({ text, level }) => {
+    const words = level === "class" ? data.classWords[text] : [];
+    const typical = words.length ? [" ", el("small", {}, words[0], words.length > 1 && "…")] : [];
+    const title = words.length ? `${text}: ${words.slice(0, 10).join(", ")}` : null;
+    return [el("span", { class: `cxg-slot cxg-${level}`, title }, text, typical), " "];
+  });
+  return el("span", { class: "cxg-pattern" }, slots);
+}
+
+function linkTo(position, attributes, ...children) {
+  const href = `#${encodeURIComponent(patterns[position])}`;
+  return el("a", { href, "data-position": position, ...attributes }, patternElement(position), ...children);
+}

@@ -1,0 +1,75 @@
+// The cards that describe one construction.
+const card = (heading, ...children) => el("section", { class: "cxg-card" }, heading, ...children);
+const cardHeading = (text, remark) => el("h2", {}, text, " ", el("span", { class: "cxg-muted" }, remark));
+
+function summaryOf(position, relatives, nearest) {
+  const classes = [...new Set(slotsOf(position).filter((slot) => slot.level === "class").map((slot) => slot.text))];
+  return card(
+    el(
+      "div",
+      { class: "cxg-header" },
+      el("h2", { class: "cxg-chosen", tabindex: -1 }, patternElement(position)),
+      data.corpus ? frequencyOf(position) : null,
+    ),
+    classes.map((name) =>
+      el(
+        "p",
+        { class: "cxg-class-words" },
+        el("span", { class: "cxg-slot cxg-class" }, name),
+        " ",
+        el("i", {}, data.classWords[name].slice(0, 15).join(", "), data.classWords[name].length > 15 && ", …"),
+      ),
+    ),
+    graphOf(position, relatives, nearest),
+  );
+}
+
+function frequencyOf(position) {
+  const { tokens, countsAll } = data.corpus;
+  const [matches, selected] = [data.corpus.matches[position], data.corpus.selected[position]];
+  const perMillion = Number(((matches * 1e6) / (tokens || 1)).toPrecision(3));
+  const figure = (value, name) => el("p", {}, el("b", {}, number(value)), " ", el("span", { class: "cxg-muted" }, name));
+  return el(
+    "div",
+    { class: "cxg-row cxg-frequency" },
+    figure(matches, countsAll ? (matches === 1 ? "match" : "matches") : "selected"),
+    figure(perMillion, "per million tokens"),
+    countsAll && figure(selected, "selected"),
+  );
+}
+
+function concordanceOf(position) {
+  const [lines, matches] = [data.corpus.lines[position], data.corpus.matches[position]];
+  const all = count(matches, "match", "matches");
+  const remark = !matches ? "none in the corpus" : lines.length < matches ? `a sample of ${lines.length} from ${all}` : all;
+  const rows = lines.map(([before, match, after, source]) =>
+    el(
+      "li",
+      {},
+      el("span", { class: "cxg-left" }, el("span", {}, before)),
+      el("span", { class: "cxg-right" }, el("mark", {}, match), after),
+      el("span", { class: "cxg-muted cxg-source", title: source }, el("bdi", {}, source)),
+    ),
+  );
+  return card(cardHeading("Concordance", remark), el("ol", { class: "cxg-lines", dir: data.corpus.direction }, rows));
+}
+
+function nearestTableOf(relatives, nearest) {
+  const names = new Map(relatives.flatMap(({ name, members }) => members.map(({ position }) => [position, name])));
+  const figure = (tag, text) => el(tag, { class: "cxg-number" }, text);
+  const rows = nearest.map(({ position, distance, semantic, edits }) =>
+    el(
+      "tr",
+      {},
+      el("td", {}, linkTo(position, {})),
+      el("td", { class: "cxg-muted cxg-wide" }, names.get(position) ?? ""),
+      figure("td", semantic.toFixed(2)),
+      figure("td", edits),
+      figure("td", distance.toFixed(2)),
+    ),
+  );
+  const head = [el("th", {}, "Construction"), el("th", { class: "cxg-wide" }, "Link")];
+  head.push(...["Cosine", "Edits", "Distance"].map((name) => figure("th", name)));
+  const table = el("table", { class: "cxg-nearest" }, el("thead", {}, el("tr", {}, head)), el("tbody", {}, rows));
+  return card(cardHeading("Nearest", count(nearest.length, "construction")), table);
+}

@@ -1,0 +1,45 @@
+// The view is complete without this script, but for the attention and the highlighting.
+let lit = [];
+
+function light(target) {
+  for (const element of lit) element.classList.remove("cxg-lit");
+  const cell = target?.closest(".cxg-cell");
+  const cells = cell ? cell.closest(".cxg-flow").querySelectorAll(`[data-band="${cell.dataset.band}"]`) : [];
+  lit = [...cells].flatMap((own) => [own, own.parentElement.firstElementChild]);
+  for (const element of lit) element.classList.add("cxg-lit");
+}
+
+function showWeights(doc) {
+  const reading = doc.querySelector('.cxg-aspect[aria-pressed="true"]')?.value ?? "all";
+  const key = `${reading}:${find(".cxg-layer").value}`;
+  const measure = find(".cxg-measure").value;
+  const cells = [...doc.querySelectorAll("[data-weights]")];
+  const weights = cells.map((cell) => JSON.parse(cell.dataset.weights)[key]?.[measure]);
+  // Alpha is shared out among a construction's tokens, and beta among a token's constructions.
+  const group = (cell) => (measure === "0" ? cell.dataset.band : cell.parentElement);
+  const highest = new Map();
+  cells.forEach((cell, i) => highest.set(group(cell), Math.max(highest.get(group(cell)) ?? 0, weights[i] ?? 0)));
+  cells.forEach((cell, i) => {
+    cell.querySelector(".cxg-weight")?.remove();
+    if (weights[i] === undefined) return;
+    const share = `${Math.round(weights[i] * 100)}%`;
+    const top = weights[i] === highest.get(group(cell)) ? " cxg-top" : "";
+    cell.append(el("span", { class: `cxg-weight${top}` }, el("i", { style: `--share:${share}` }), share));
+  });
+}
+
+const showAllWeights = () => root.querySelectorAll(".cxg-weighted").forEach(showWeights);
+
+for (const type of ["pointerover", "focusin"]) root.addEventListener(type, (event) => light(event.target));
+root.addEventListener("pointerleave", () => light(null));
+root.addEventListener("change", showAllWeights);
+root.addEventListener("click", (event) => {
+  const chosen = event.target.closest("button.cxg-aspect");
+  if (!chosen) return;
+  const doc = chosen.closest(".cxg-doc");
+  for (const button of doc.querySelectorAll("button.cxg-aspect")) {
+    button.setAttribute("aria-pressed", button === chosen);
+  }
+  showWeights(doc);
+});
+showAllWeights();
