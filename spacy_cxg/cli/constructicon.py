@@ -14,14 +14,16 @@ from ..display.projection import check_projection
 from ..errors import SettingError
 from ..grammar import default_grammar, load_grammar
 from ..grammar.loading import for_pipeline
-from ..ml.attention import read_embeddings, rhgat_components
+from ..ml.attention import embedding_kind, read_embeddings, rhgat_components
 from ..network import KINDS, Concordance, Constructicon
 from ..network.concordance import MAX_LINES
 from ..output import atomic_write
 from .extract import Tags, _process
+from .pages import check_output, place
 from .pipelines import build_pipeline
-from .render import CANDIDATES_KEY, check_output, place
 from .reporting import note
+
+CANDIDATES_KEY = "cxg_matches"
 
 
 class Projection(str, Enum):
@@ -88,9 +90,15 @@ def constructicon(
         lang = lang and lang.lower()
         loaded = load_grammar(grammar, lang) if grammar else default_grammar(lang or "en")
         loaded = for_pipeline(loaded, lang or "en", borrow_tagger=False)
-    is_trained = nlp is not None and bool(component or rhgat_components(nlp))
-    embeddings = read_embeddings(nlp, component) if nlp and is_trained else None
-    if not is_trained and (model or projection is Projection.tsne):
+    embeddings = None
+    if nlp and (component or rhgat_components(nlp)):
+        embeddings = read_embeddings(nlp, component)
+        if embedding_kind(nlp, component) == "table":
+            note(
+                "This model has a free vector for each construction, and a short training leaves "
+                'most of them random. With embedding = "slots", related ones lie closer.'
+            )
+    elif model or projection is Projection.tsne:
         note("There is no map, because no --model has an R-HGAT layer.")
     network = Constructicon(loaded, embeddings, k=neighbours, gamma=gamma)
 

@@ -1,6 +1,5 @@
 """`spacy cxg render`."""
 
-from collections.abc import Sequence
 from itertools import tee
 from pathlib import Path
 from typing import Annotated
@@ -16,15 +15,14 @@ from .. import display
 from ..datasets import Text, TextReader, Unit
 from ..display.text import MAX_TOKENS
 from ..errors import InputError, SettingError
-from ..files import STDIN, display_name
+from ..files import display_name
 from ..output import atomic_write
 from ..pipeline import AspectClassifier
 from ..pipeline.scorers import ASPECTS_KEY
 from .extract import Selection, Tags
+from .pages import check_output, place
 from .pipelines import build_pipeline
 from .reporting import note
-
-CANDIDATES_KEY = "cxg_matches"
 
 
 def render(
@@ -69,17 +67,19 @@ def render(
     check_output(output, [*files, grammar])
     reader = TextReader(files, unit, encoding)
     given = {"tags": tags and tags.value, "selection": selection and selection.value}
-    given["candidates_key"] = CANDIDATES_KEY if candidates else None
     config = {key: value for key, value in given.items() if value is not None}
     nlp, _ = build_pipeline(lang, grammar, model, sentences, config)
     aspects_key = _aspects_key(nlp, has_terms=bool(aspect))
     terms = PhraseMatcher(nlp.vocab, attr="LOWER")
-    terms.add("aspect", [nlp.make_doc(term.strip()) for term in aspect or () if term.strip()])
+    unseen = {term.strip().lower() for term in aspect or ()} - {""}
+    for term in unseen:
+        terms.add(term, [nlp.make_doc(term)])
 
     def process(text: Text) -> Doc:
-        doc = make_doc(nlp, text)
+        doc = _make_doc(nlp, text)
         if aspect:
             found = filter_spans(terms(doc, as_spans=True))
+            unseen.difference_update(span.label_ for span in found)
             doc.spans[aspects_key] = [doc[span.start : span.end] for span in found]
         return nlp(doc)
 
@@ -101,21 +101,14 @@ def render(
         stream.write(page.encode())
     if reader.skipped:
         note(f"Skipped {reader.skipped:,} blank {unit.value}(s).")
+    if unseen:
+        note(f"Not marked as an aspect anywhere on the page: {', '.join(sorted(unseen))}.")
     for notice in page.notices:
         note(notice)
     note(f"Wrote {output}.")
 
 
-def check_output(output: Path, inputs: Sequence[str | None]) -> None:
-    """Refuse an output that would destroy an input, or that is not a file's name."""
-    if str(output) == STDIN:
-        raise SettingError("this command writes a file. Name one: --output page.html")
-    existing = (Path(name) for name in inputs if name and Path(name).exists())
-    if output.is_file() and any(map(output.samefile, existing)):
-        raise SettingError(f"{output}: the output would replace an input. Choose another name.")
-
-
-def make_doc(nlp: Language, text: Text) -> Doc:
+def _make_doc(nlp: Language, text: Text) -> Doc:
     """Tokenize a text, or name its place if it is too long for the pipeline."""
     if len(text.text) > nlp.max_length:
         raise InputError(
@@ -123,11 +116,6 @@ def make_doc(nlp: Language, text: Text) -> Doc:
             f"{nlp.max_length:,} characters. Choose a smaller unit (--unit)."
         )
     return nlp.make_doc(text.text)
-
-
-def place(text: Text, files: Sequence[str]) -> str:
-    """Name a doc on a page, which may be shared: without the folders of its file."""
-    return f"{Path(text.file).name}:{text.line}" if len(files) > 1 else f"line {text.line}"
 
 
 def _aspects_key(nlp: Language, has_terms: bool) -> str:

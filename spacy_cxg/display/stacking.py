@@ -4,13 +4,13 @@ from collections.abc import Iterable
 from dataclasses import dataclass, field
 from itertools import chain
 
-from spacy.tokens import Span
+from spacy.tokens import Doc, Span
 
 from ..extraction import is_word
 from ..grammar import Slot
 from ..pipeline.extensions import span_construction
 
-MAX_LANES = 40
+MAX_LANES = 100
 
 
 @dataclass
@@ -48,17 +48,14 @@ class Stack:
     too_deep: int
 
 
-def stack(
-    part: Span, selected: Iterable[Span], others: Iterable[Span], tokens: int, slots: int
-) -> Stack:
-    """Stack the spans over at most so many tokens and slots. The others go below the selected."""
-    shown = range(part.start, min(part.end, part.start + tokens))
-    groups = [_within(shown, selected), _within(shown, others)]
+def stack(doc: Doc, shown: range, selected: list[Span], others: list[Span], slots: int) -> Stack:
+    """Stack sorted spans, the others below the selected. Stop before there are too many `slots`."""
+    groups = [selected, others]
     for span in sorted(chain(*groups), key=lambda span: span.start):
         if (slots := slots - len(span)) < 0:
             shown = range(shown.start, span.start)
             break
-    columns = {column.index: column for column in _columns(part.doc[shown.start : shown.stop])}
+    columns = {column.index: column for column in _columns(doc[shown.start : shown.stop])}
     bands: list[Band] = []
     too_deep = 0
     for spans, is_selected in zip(groups, (True, False), strict=True):
@@ -81,15 +78,9 @@ def stack(
             for place, i in enumerate(indices):
                 columns[i].cells.append((len(bands), place))
             construction = span_construction(span)
-            bands.append(
-                Band(span, is_selected, lane, indices, construction and construction.slots)
-            )
+            written = construction.slots if construction else None
+            bands.append(Band(span, is_selected, lane, indices, written))
     return Stack(list(columns.values()), bands, shown, too_deep)
-
-
-def _within(tokens: range, spans: Iterable[Span]) -> list[Span]:
-    inside = (span for span in spans if tokens.start <= span.start and span.end <= tokens.stop)
-    return sorted(inside, key=lambda span: (span.start, -span.end))
 
 
 def _columns(part: Span) -> Iterable[Column]:

@@ -7,13 +7,12 @@ from itertools import chain, repeat
 from spacy.language import Language
 from spacy.tokens import Doc, Span
 
-from ..errors import AnnotationError, SettingError
+from ..errors import SettingError
 from ..files import StrPath
 from ..grammar import Grammar, load_grammar
-from ..ml.attention import read_attention, rhgat_components
-from ..pipeline import ConstructionFinder
 from ..pipeline.extensions import SPANS_KEY
 from ..pipeline.scorers import ASPECTS_KEY
+from .annotations import Annotations, finder_of
 from .class_words import ClassWords
 from .page import Page, counted, make_page
 from .predictions import Aspect, Weights, aspects_of, categories_of, weights_of
@@ -30,6 +29,7 @@ class Figure:
     """All that the template shows of one doc."""
 
     name: str
+    text: str
     lang: str
     direction: str
     stack: Stack
@@ -67,7 +67,7 @@ def render(
         `nlp` those that the component stored. A string names their span group.
     component: Whose attention to show, if several components have an R-HGAT layer.
     names: A heading for each doc.
-    max_tokens: The page ends after this many, and says so. No later doc is processed.
+    max_tokens: The page ends after this many, and says so.
     page: Whether to return a whole document, or a fragment to put into another.
     """
     if not isinstance(max_tokens, int) or max_tokens < 1:
@@ -76,34 +76,36 @@ def render(
         raise SettingError(
             f"nlp must be a pipeline, not {type(nlp).__name__}. Name other arguments: grammar=..."
         )
-    finder = _finder(nlp, spans_key)
+    finder = finder_of(nlp, spans_key)
     if grammar is not None and not isinstance(grammar, Grammar):
         grammar = load_grammar(grammar)
     class_words = ClassWords(finder.grammar if grammar is None and finder else grammar)
     figures: list[Figure] = []
     tokens, slots = max_tokens, max(max_tokens * SLOTS_PER_TOKEN, _MIN_SLOTS)
-    is_cut_short = False
+    found, is_cut_short = None, False
     for part, name in zip(_parts(docs), chain(names, repeat("")), strict=False):
         if tokens <= 0:
             is_cut_short = True
             break
         doc = part.doc
-        selected = _selected(doc, spans_key)
-        others = _unselected(doc, selected, candidates, finder, spans_key) if candidates else []
-        laid_out = stack(part, selected, others, tokens, slots)
+        if found is None or found.doc is not doc:
+            found = Annotations(doc, nlp, spans_key, candidates, component)
+        shown = range(part.start, min(part.end, part.start + tokens))
+        laid_out = stack(
+            doc, shown, found.selected.within(shown), found.others.within(shown), slots
+        )
         aspects = aspects_of(doc, aspects_key, laid_out.shown)
-        has_model = nlp is not None and (component or rhgat_components(nlp))
-        attention = read_attention(nlp, doc, component) if nlp and has_model else []
         figures.append(
             Figure(
                 name,
+                doc[laid_out.shown.start : laid_out.shown.stop].text,
                 doc.lang_,
                 doc.vocab.writing_system.get("direction", "ltr") if doc.lang_ else "ltr",
                 laid_out,
                 class_words.of(doc, laid_out.bands),
                 aspects,
                 categories_of(doc),
-                weights_of(attention, laid_out.bands, aspects),
+                weights_of(found.attention, laid_out.bands, aspects),
             )
         )
         # An empty doc counts too, or there would be no limit to those.
@@ -147,48 +149,3 @@ def _parts(docs: Doc | Span | Iterable[Doc | Span]) -> Iterator[Span]:
                 "render(nlp(text))."
             )
         yield doc[:] if isinstance(doc, Doc) else doc
-
-
-def _finder(nlp: Language | None, spans_key: str) -> ConstructionFinder | None:
-    finders = (pipe for _, pipe in (nlp.pipeline if nlp else ()))
-    own = [f for f in finders if isinstance(f, ConstructionFinder) and f.spans_key == spans_key]
-    return own[-1] if own else None
-
-
-def _selected(doc: Doc, key: str) -> list[Span]:
-    if len(doc) and key not in doc.spans:
-        groups = f" Its groups are {', '.join(map(repr, doc.spans))}." if doc.spans else ""
-        raise AnnotationError(
-            f"the doc has no doc.spans[{key!r}]. Process it with cxg_constructions, or give that "
-            f"component's key.{groups}"
-        )
-    return list(doc.spans.get(key, ()))
-
-
-def _unselected(
-    doc: Doc, selected: list[Span], wanted: bool | str, finder: ConstructionFinder | None, key: str
-) -> list[Span]:
-    chosen = set(map(_identity, selected))
-    if isinstance(wanted, str):
-        matches = _selected(doc, wanted)
-    elif finder and finder.candidates_key in doc.spans:
-        matches = _selected(doc, str(finder.candidates_key))
-    elif finder:
-        copy = Doc(doc.vocab).from_bytes(doc.to_bytes(exclude=["user_data", "tensor"]))
-        finder.extractor.annotate(copy, key, f"{key} matches")
-        matches = [Span(doc, *_identity(span)) for span in copy.spans[f"{key} matches"]]
-    elif selected:
-        groups = (list(group) for name, group in doc.spans.items() if name != key)
-        matches = next((spans for spans in groups if chosen <= set(map(_identity, spans))), [])
-        if not matches:
-            raise AnnotationError(
-                "the doc holds only the selected spans. Pass its pipeline, as in render(doc, nlp, "
-                "candidates=True), or set the component's candidates_key."
-            )
-    else:
-        matches = []
-    return [span for span in matches if _identity(span) not in chosen]
-
-
-def _identity(span: Span) -> tuple[int, int, int]:
-    return span.start, span.end, span.label

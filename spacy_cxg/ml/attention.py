@@ -76,9 +76,7 @@ def read_embeddings(nlp: Language, component: str | None = None) -> NDArray[nump
 
     component: Its name. It may be left out if only one component has an R-HGAT layer.
     """
-    layer = next(linked_layers(_choose_pipe(nlp, component)))
-    shim: Any = layer.shims[0]
-    shim.link = layer.attrs[LINK_ATTR]
+    shim = _shim(nlp, component)
     if shim.link.source is None:
         raise ModelError(
             "the pipeline has no cxg_constructions, so the embeddings have no grammar. Load it "
@@ -92,9 +90,22 @@ def read_embeddings(nlp: Language, component: str | None = None) -> NDArray[nump
     return embedding(features).detach().cpu().numpy()
 
 
+def embedding_kind(nlp: Language, component: str | None = None) -> str:
+    """Return the `embedding` setting of a component's R-HGAT layer: "table" or "slots"."""
+    return _shim(nlp, component).settings.embedding
+
+
 def rhgat_components(nlp: Language) -> list[str]:
     """Return the names of the components that have an R-HGAT layer."""
     return [name for name, pipe in nlp.pipeline if any(linked_layers(pipe))]
+
+
+def _shim(nlp: Language, component: str | None) -> Any:
+    """Its class is not named here, because that would import torch."""
+    layer = next(linked_layers(_choose_pipe(nlp, component)))
+    shim: Any = layer.shims[0]
+    shim.link = layer.attrs[LINK_ATTR]
+    return shim
 
 
 def _choose_pipe(nlp: Language, component: str | None) -> Any:

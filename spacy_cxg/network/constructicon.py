@@ -3,7 +3,6 @@
 import warnings
 from collections.abc import Iterator
 from functools import cached_property
-from numbers import Integral, Real
 from typing import Any
 
 import numpy
@@ -14,6 +13,7 @@ from ..files import StrPath
 from ..grammar import Construction, Grammar, load_grammar
 from ..grammar.loading import DEFAULT_GRAMMARS, for_pipeline
 from . import export, inheritance
+from ._nearest import EditRanker
 from .inheritance import Rows
 from .profiles import Profiles
 from .ranking import Ranking, make_ranker, rank
@@ -43,9 +43,9 @@ class Constructicon:
         k: int = 15,
         gamma: float = 10.0,
     ) -> None:
-        if not (isinstance(k, Integral) and 1 <= k <= MAX_K):
+        if not (isinstance(k, int | numpy.integer) and 1 <= k <= MAX_K):
             raise SettingError(f"k is {k!r}. Use a whole number from 1 to {MAX_K}.")
-        if not (isinstance(gamma, Real) and 0 <= gamma <= MAX_GAMMA):
+        if not (isinstance(gamma, int | float | numpy.number) and 0 <= gamma <= MAX_GAMMA):
             raise SettingError(f"gamma is {gamma!r}. Use a number from 0 to {MAX_GAMMA:,.0f}.")
         self.grammar = grammar if isinstance(grammar, Grammar) else load_grammar(grammar)
         if len(self.grammar) > MAX_CONSTRUCTIONS:
@@ -53,7 +53,7 @@ class Constructicon:
                 f"the grammar has {len(self.grammar):,} constructions, and a constructicon's limit "
                 f"is {MAX_CONSTRUCTIONS:,}. Make a smaller one with Grammar.from_patterns."
             )
-        self.k, self.gamma = k, float(gamma)
+        self.k, self.gamma = int(k), float(gamma)
         self.trained = None if embeddings is None else EmbeddingSpace(embeddings, len(self))
         self._rows: dict[Kind, Rows] = {}
 
@@ -134,7 +134,7 @@ class Constructicon:
         return self.trained or ClassSpace(self.profiles)
 
     @cached_property
-    def _ranker(self) -> Any:
+    def _ranker(self) -> EditRanker:
         return make_ranker(self.profiles)
 
     def _position(self, construction: Construction | str) -> int:

@@ -7,11 +7,11 @@ const places = new Int32Array(size);
 data.order.forEach((position, place) => (places[position] = place));
 
 const RELATIONS = [
-  { kind: "instance", incoming: true, name: "More general" },
-  { kind: "subpart", incoming: true, name: "Parts" },
-  { kind: "polysemy", name: "Polysemy" },
-  { kind: "instance", incoming: false, name: "Instances" },
-  { kind: "subpart", incoming: false, name: "Part of" },
+  { kind: "instance", incoming: true, name: "More general", role: "more general" },
+  { kind: "subpart", incoming: true, name: "Parts", role: "part" },
+  { kind: "polysemy", name: "Polysemy", role: "polysemy" },
+  { kind: "instance", incoming: false, name: "Instances", role: "instance" },
+  { kind: "subpart", incoming: false, name: "Part of", role: "contains it" },
 ];
 
 // Each relation with its constructions: the direct links first, then in the list's order.

@@ -55,7 +55,7 @@ function concordanceOf(position) {
 }
 
 function nearestTableOf(relatives, nearest) {
-  const names = new Map(relatives.flatMap(({ name, members }) => members.map(({ position }) => [position, name])));
+  const names = new Map(relatives.flatMap(({ role, members }) => members.map(({ position }) => [position, role])));
   const figure = (tag, text) => el(tag, { class: "cxg-number" }, text);
   const rows = nearest.map(({ position, distance, semantic, edits }) =>
     el(

@@ -6,14 +6,17 @@ function graphOf(position, relatives, nearest) {
   const linked = new Set(relatives.flatMap(({ members }) => members.map((member) => member.position)));
   const unlinked = nearest.filter((neighbour) => !linked.has(neighbour.position));
   const near = { kind: "near", name: "Near, with no link", members: unlinked.map((n) => ({ ...n, isDirect: true })) };
+  const sides = [relatives.slice(0, 3), relatives.slice(3)];
+  const [left, right] = sides.map((groups) => groups.reduce((sum, g) => sum + Math.min(g.members.length, NODES_AT_FIRST), 0));
+  sides[left < right ? 0 : 1].push(near);
   const side = (name, groups) => el("div", { class: name }, groups.filter((g) => g.members.length).map(groupOf));
   const graph = el(
     "div",
     { class: "cxg-graph" },
     el("svg:svg", { "aria-hidden": "true" }),
     el("div", { class: "cxg-centre" }, patternElement(position)),
-    side("cxg-before", relatives.slice(0, 3)),
-    side("cxg-after", [...relatives.slice(3), near]),
+    side("cxg-before", sides[0]),
+    side("cxg-after", sides[1]),
   );
   graphWatcher.disconnect();
   graphWatcher.observe(graph);

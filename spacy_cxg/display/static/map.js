@@ -22,12 +22,13 @@ function makeMap(canvas, choose) {
     context.globalAlpha = 1;
   }
 
-  function label(point, taken, name) {
+  function label(point, taken, name, avoided = []) {
     const text = patterns[shown[point]];
     const room = context.measureText(text).width + 8;
     const [x, y] = [Math.max(0, Math.min(xOf(point) + 10, width - room)), yOf(point) - 22];
     const isOutside = xOf(point) < 0 || xOf(point) > width || y < -22 || y > height;
     if (isOutside || taken.some((box) => x < box.x + box.room && box.x < x + room && Math.abs(y - box.y) < 19)) return;
+    if (avoided.some((p) => xOf(p) > x - 8 && xOf(p) < x + room + 8 && Math.abs(yOf(p) - y - 9) < 16)) return;
     taken.push({ x, y, room });
     Object.assign(context, { fillStyle: getComputedStyle(canvas).backgroundColor, globalAlpha: 0.88 });
     context.fillRect(x, Math.max(y, 0), room, 18);
@@ -57,11 +58,11 @@ function makeMap(canvas, choose) {
     context.font = `600 12px ${getComputedStyle(canvas).fontFamily}`;
     const taken = [];
     for (const point of ringed) label(point, taken, "chosen");
-    for (const point of marks.near) label(point, taken, "near");
+    for (const point of marks.near) label(point, taken, "near", ringed);
     // The commonest constructions in view serve as landmarks.
     context.font = `12px ${getComputedStyle(canvas).fontFamily}`;
     const inView = shown.map((_, point) => point).filter((p) => xOf(p) > 0 && xOf(p) < width && yOf(p) > 0 && yOf(p) < height);
-    for (const point of inView.slice(0, width / 40)) label(point, taken, "other");
+    for (const point of inView.slice(0, width / 40)) label(point, taken, "other", [...ringed, ...marks.near]);
   }
 
   function redraw() {

@@ -17,13 +17,14 @@ function showWeights(doc) {
   const weights = cells.map((cell) => JSON.parse(cell.dataset.weights)[key]?.[measure]);
   // Alpha is shared out among a construction's tokens, and beta among a token's constructions.
   const group = (cell) => (measure === "0" ? cell.dataset.band : cell.parentElement);
-  const highest = new Map();
-  cells.forEach((cell, i) => highest.set(group(cell), Math.max(highest.get(group(cell)) ?? 0, weights[i] ?? 0)));
+  const shares = new Map(cells.map((cell) => [group(cell), []]));
+  cells.forEach((cell, i) => shares.get(group(cell)).push(weights[i] ?? 0));
   cells.forEach((cell, i) => {
     cell.querySelector(".cxg-weight")?.remove();
     if (weights[i] === undefined) return;
     const share = `${Math.round(weights[i] * 100)}%`;
-    const top = weights[i] === highest.get(group(cell)) ? " cxg-top" : "";
+    const rivals = shares.get(group(cell));
+    const top = weights[i] === Math.max(...rivals) && weights[i] > Math.min(...rivals) ? " cxg-top" : "";
     cell.append(el("span", { class: `cxg-weight${top}` }, el("i", { style: `--share:${share}` }), share));
   });
 }

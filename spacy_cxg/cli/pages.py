@@ -1,0 +1,22 @@
+"""What the commands that write a page share."""
+
+from collections.abc import Sequence
+from pathlib import Path
+
+from ..datasets import Text
+from ..errors import SettingError
+from ..files import STDIN
+
+
+def check_output(output: Path, inputs: Sequence[str | None]) -> None:
+    """Refuse an output that would destroy an input, or that is not a file's name."""
+    if str(output) == STDIN:
+        raise SettingError("this command writes a file. Name one: --output page.html")
+    existing = (Path(name) for name in inputs if name and Path(name).exists())
+    if output.is_file() and any(map(output.samefile, existing)):
+        raise SettingError(f"{output}: the output would replace an input. Choose another name.")
+
+
+def place(text: Text, files: Sequence[str]) -> str:
+    """Name a doc on a page, which may be shared: without the folders of its file."""
+    return f"{Path(text.file).name}:{text.line}" if len(files) > 1 else f"line {text.line}"

@@ -1,0 +1,112 @@
+import json
+import re
+import shlex
+from pathlib import Path
+
+import networkx
+import pytest
+from spacy.cli import app
+from typer.testing import CliRunner
+
+import spacy_cxg.cli  # noqa: F401 (adds the commands)
+from tests import models
+
+TEXT = "The café is too hot to touch.\n\nThe door is open\n"
+
+
+@pytest.fixture(autouse=True)
+def folder(toy, tmp_path, monkeypatch):
+    monkeypatch.chdir(tmp_path)
+    toy.to_disk("toy")
+    Path("in.txt").write_text(TEXT, encoding="utf-8")
+
+
+@pytest.fixture(scope="module")
+def model(toy, bert, tmp_path_factory):
+    nlp = models.pipeline(toy, "cxg_aspects", models.wordpiece_model("AspectClassifier", bert))
+    models.fit(nlp, [models.aspect_example(nlp, "the tea is hot", (1, 2, "positive"))], steps=1)
+    nlp.to_disk(path := tmp_path_factory.mktemp("model"))
+    return path
+
+
+def cxg(command, status=0, stdin=None):
+    result = CliRunner().invoke(app, ["cxg", *shlex.split(command)], stdin, catch_exceptions=False)
+    assert result.exit_code == status, result.output
+    return result.stderr
+
+
+def page():
+    return Path("out.html").read_text(encoding="utf-8")
+
+
+def data():
+    return json.loads(re.search(r'class="cxg-data">(.*?)</script>', page())[1])
+
+
+def test_render():
+    assert cxg("render in.txt -g toy -o out.html") == "Skipped 1 blank line(s).\nWrote out.html.\n"
+    assert re.findall("<h2.*?>(.*?)<", page()) == ["line 1", "line 3"]
+    assert "soup, tea, café" in page() and "(not selected)" not in page()
+    cxg("render - -g toy -o out.html --candidates", stdin=TEXT)
+    assert page().count("(not selected)") == 2 and "<title>standard input<" in page()
+
+
+def test_render_says_where_it_stops():
+    assert "shows the first 8 tokens" in cxg("render in.txt -g toy -o out.html --max-tokens 8")
+    assert "door" not in page()
+
+
+def test_file_names_stay_text():
+    Path("in.txt").rename(name := "<script>\"&'.txt")
+    for command in ("render", "constructicon"):
+        cxg(f"{command} {shlex.quote(name)} {shlex.quote(name)} -g toy -o out.html")
+        assert name not in page()
+    assert data()["corpus"]["lines"][0][0][3] == f"{name}:1"
+
+
+def test_render_with_a_model(model):
+    said = cxg(f"render in.txt --model {model} -o out.html --aspect Café --aspect wine")
+    assert "Not marked as an aspect anywhere on the page: wine." in said
+    assert "<q>café</q>" in page() and "data-weights=" in page() and "No attention" in page()
+    assert "Name some: --aspect" in cxg(f"render in.txt --model {model} -o out.html")
+
+
+def test_constructicon(toy):
+    said = cxg("constructicon -g toy -o out.html")
+    assert said == "Wrote out.html: 6 constructions; 0 instance, 0 subpart, 0 polysemy links.\n"
+    assert not {"corpus", "map"} & set(data())
+    cxg("constructicon in.txt -g toy -o out.html --lines 1")
+    corpus, position = data()["corpus"], toy.index("DET NOUN AUX")
+    assert (corpus["matches"][position], corpus["selected"][position]) == (2, 1)
+    assert len(corpus["lines"][position]) == 1
+
+
+def test_constructicon_with_a_model(model):
+    said = cxg(f"constructicon --corpus in.txt --model {model} -o out.html --neighbours 2")
+    assert len(data()["map"]["x"]) == 6 and data()["nearest"]["k"] == 2 and "free vector" in said
+
+
+def test_graphml(toy):
+    cxg("constructicon -g toy -o out.graphml")
+    assert tuple(networkx.read_graphml("out.graphml")) == toy.patterns
+
+
+@pytest.mark.parametrize(
+    ("command", "message"),
+    [
+        ("render in.txt -o in.txt", "would replace an input"),
+        ("render in.txt -o -", "writes a file"),
+        ("render missing.txt -o out.html", "missing.txt: no such file"),
+        ("render in.txt bad.txt -o out.html", "bad.txt: this is binary data"),
+        ("render in.txt -o out.html --aspect tea", "--aspect needs a pipeline"),
+        ("render in.txt -o out.html --component ner", "no component of this pipeline"),
+        ("constructicon bad.txt -o out.html", "bad.txt: this is binary data"),
+        ("constructicon in.txt -o out.graphml", "GraphML holds only the network"),
+        ("constructicon -o out.html --gamma -1", "gamma is -1"),
+    ],
+)
+def test_errors_leave_the_output_alone(command, message):
+    Path("out.html").write_text("old")
+    Path("bad.txt").write_bytes(b"\0\1\2\3" * 9)
+    assert message in cxg(f"{command} -g toy", status=1)
+    assert page() == "old" and Path("in.txt").read_text(encoding="utf-8") == TEXT
