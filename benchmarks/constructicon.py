@@ -52,10 +52,9 @@ def build(name, width):
     grammar = load_grammar(name)
     random_vectors = numpy.random.default_rng(0).standard_normal
     embeddings = random_vectors((len(grammar), width), numpy.float32) if width else None
-    before = resource.getrusage(resource.RUSAGE_SELF).ru_maxrss
     seconds = cpu_seconds(lambda: Constructicon(grammar, embeddings).links())
     peak = resource.getrusage(resource.RUSAGE_SELF).ru_maxrss
-    return seconds, peak / 1024, (peak - before) / 1024
+    return seconds, peak / 1024
 
 
 def print_cost(name, grammar):
@@ -64,11 +63,11 @@ def print_cost(name, grammar):
         with ProcessPoolExecutor(1, multiprocessing.get_context("spawn")) as pool:
             builds[width] = pool.submit(build, name, width).result()
     slow = estimate_algorithm_2(grammar)
-    rows = [["algorithm 2 in Python, estimated", f"{slow:,.0f}", 1, "", ""]]
-    for width, (seconds, peak, added) in builds.items():
+    rows = [["algorithm 2 in Python, estimated", f"{slow:,.0f}", 1, ""]]
+    for width, (seconds, peak) in builds.items():
         kind = f"random embeddings of width {width}" if width else "word classes"
-        rows.append([kind, f"{seconds:.1f}", f"{slow / seconds:,.0f}", round(peak), round(added)])
-    print_table(["", "seconds", "times as fast", "MB at the peak", "MB added"], rows)
+        rows.append([kind, f"{seconds:.1f}", f"{slow / seconds:,.0f}", round(peak)])
+    print_table(["", "seconds", "times as fast", "MB at the peak"], rows)
 
 
 def print_sisters(networks):

@@ -18,8 +18,8 @@ from ..ml.attention import embedding_kind, read_embeddings, rhgat_components
 from ..network import KINDS, Concordance, Constructicon
 from ..network.concordance import MAX_LINES
 from ..output import atomic_write
-from .extract import Tags, _process
-from .pages import check_output, place
+from . import pages
+from .extract import _process
 from .pipelines import build_pipeline
 from .reporting import note
 
@@ -42,18 +42,12 @@ def constructicon(
     corpus: Annotated[
         list[str] | None, Option(help="The same as CORPUS. Repeat it for more files.")
     ] = None,
-    lang: Annotated[
-        str | None, Option("--lang", "-l", help="The language. By default the grammar's, or en.")
-    ] = None,
-    grammar: Annotated[
-        str | None, Option("--grammar", "-g", help="A name, a saved grammar or a pattern file.")
-    ] = None,
+    lang: pages.LangOption = None,
+    grammar: pages.GrammarOption = None,
     model: Annotated[
         str | None, Option(help="A spaCy pipeline. A trained one's embeddings are used.")
     ] = None,
-    component: Annotated[
-        str | None, Option(help="Whose embeddings, if several components have an R-HGAT layer.")
-    ] = None,
+    component: pages.ComponentOption = None,
     neighbours: Annotated[int, Option(help="How many nearest constructions: the paper's k.")] = 15,
     gamma: Annotated[float, Option(help="The weight of the cosine distance.")] = 10.0,
     projection: Annotated[
@@ -63,14 +57,10 @@ def constructicon(
         int, Option(min=0, max=MAX_LINES, help="Concordance lines for each construction.")
     ] = 5,
     seed: Annotated[int, Option(help="The seed for the lines and for t-SNE.")] = 0,
-    unit: Annotated[Unit, Option(help="How much text makes one doc.")] = Unit.line,
-    sentences: Annotated[
-        bool, Option("--sentences", help="Split docs into sentences at punctuation.")
-    ] = False,
-    tags: Annotated[
-        Tags | None, Option(help="The grammar's tagger (default), or the model's.")
-    ] = None,
-    encoding: Annotated[str | None, Option(help="The corpus's, if detection fails.")] = None,
+    unit: pages.UnitOption = Unit.line,
+    sentences: pages.SentencesOption = False,
+    tags: pages.TagsOption = None,
+    encoding: pages.EncodingOption = None,
     title: Annotated[str | None, Option(help="By default it names the grammar.")] = None,
 ) -> None:
     """Explore the network of a grammar's constructions, as one HTML file."""
@@ -78,7 +68,7 @@ def constructicon(
     is_graphml = output.suffix.lower() == ".graphml"
     if is_graphml and files:
         raise SettingError("GraphML holds only the network. Leave out the corpus, or write HTML.")
-    check_output(output, [*files, grammar])
+    pages.check_output(output, [*files, grammar])
     check_projection(projection.value)
     reader = TextReader(files, unit, encoding)
     nlp = None
@@ -107,6 +97,8 @@ def constructicon(
     else:
         with atomic_write(output) as stream:
             concordance = _read_corpus(nlp, reader, files, lines, seed) if nlp and files else None
+            if network.trained and projection is Projection.tsne:
+                note("Making the map with t-SNE, which can take half a minute.")
             page = explore(
                 network, concordance, title=title, projection=projection.value, seed=seed
             )
@@ -132,7 +124,7 @@ def _read_corpus(
         tqdm(reader, unit=" docs", delay=1, leave=False, disable=None) as texts,
     ):
         for text, doc in _process(nlp, texts):
-            concordance.add(doc, place(text, files))
+            concordance.add(doc, pages.place(text, files))
     if reader.skipped:
         note(f"Skipped {reader.skipped:,} blank {reader.unit.value}(s).")
     return concordance

@@ -2,10 +2,22 @@
 
 from collections.abc import Sequence
 from pathlib import Path
+from typing import Annotated
 
-from ..datasets import Text
+from typer import Option
+
+from ..datasets import Text, Unit
 from ..errors import SettingError
 from ..files import STDIN
+from .extract import Tags
+
+LangOption = Annotated[str | None, Option("--lang", "-l", help="By default the grammar's, or en.")]
+GrammarOption = Annotated[str | None, Option("--grammar", "-g", help="A grammar's name or path.")]
+ComponentOption = Annotated[str | None, Option(help="Which one, if several have an R-HGAT layer.")]
+UnitOption = Annotated[Unit, Option(help="How much text makes one doc.")]
+SentencesOption = Annotated[bool, Option("--sentences", help="Split docs at punctuation.")]
+TagsOption = Annotated[Tags | None, Option(help="The grammar's tagger (default), or the model's.")]
+EncodingOption = Annotated[str | None, Option(help="The text's, if detection fails.")]
 
 
 def check_output(output: Path, inputs: Sequence[str | None]) -> None:

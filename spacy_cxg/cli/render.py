@@ -19,8 +19,8 @@ from ..files import display_name
 from ..output import atomic_write
 from ..pipeline import AspectClassifier
 from ..pipeline.scorers import ASPECTS_KEY
-from .extract import Selection, Tags
-from .pages import check_output, place
+from . import pages
+from .extract import Selection
 from .pipelines import build_pipeline
 from .reporting import note
 
@@ -31,40 +31,30 @@ def render(
         Argument(metavar="FILE", help="Text files, compressed or not; - is standard input."),
     ],
     output: Annotated[Path, Option("--output", "-o", help="The HTML file to write.")],
-    lang: Annotated[
-        str | None, Option("--lang", "-l", help="The language. By default the grammar's, or en.")
-    ] = None,
-    grammar: Annotated[
-        str | None, Option("--grammar", "-g", help="A name, a saved grammar or a pattern file.")
-    ] = None,
+    lang: pages.LangOption = None,
+    grammar: pages.GrammarOption = None,
     candidates: Annotated[
         bool, Option("--candidates", help="Also show the matches that were not selected.")
     ] = False,
     model: Annotated[
         str | None, Option(help="A spaCy pipeline. A trained one's attention is shown.")
     ] = None,
-    component: Annotated[
-        str | None, Option(help="Whose attention, if several components have an R-HGAT layer.")
-    ] = None,
+    component: pages.ComponentOption = None,
     aspect: Annotated[
         list[str] | None, Option(help="A term for the model to judge. Repeat it for more.")
     ] = None,
-    unit: Annotated[Unit, Option(help="How much text makes one doc.")] = Unit.line,
-    sentences: Annotated[
-        bool, Option("--sentences", help="Split docs into sentences at punctuation.")
-    ] = False,
+    unit: pages.UnitOption = Unit.line,
+    sentences: pages.SentencesOption = False,
     selection: Annotated[
         Selection | None, Option(help="How to choose. By default cond_mc.")
     ] = None,
-    tags: Annotated[
-        Tags | None, Option(help="The grammar's tagger (default), or the model's.")
-    ] = None,
-    encoding: Annotated[str | None, Option(help="The input's, if detection fails.")] = None,
+    tags: pages.TagsOption = None,
+    encoding: pages.EncodingOption = None,
     title: Annotated[str | None, Option(help="By default, the files' names.")] = None,
     max_tokens: Annotated[int, Option(min=1, help="Where the page ends.")] = MAX_TOKENS,
 ) -> None:
     """Show the constructions over a text, as one HTML file."""
-    check_output(output, [*files, grammar])
+    pages.check_output(output, [*files, grammar])
     reader = TextReader(files, unit, encoding)
     given = {"tags": tags and tags.value, "selection": selection and selection.value}
     config = {key: value for key, value in given.items() if value is not None}
@@ -95,7 +85,7 @@ def render(
             component=component,
             aspects_key=aspects_key,
             title=title or ", ".join(display_name(Path(file).name) for file in files),
-            names=(place(text, files) for text in for_names),
+            names=(pages.place(text, files) for text in for_names),
             max_tokens=max_tokens,
         )
         stream.write(page.encode())

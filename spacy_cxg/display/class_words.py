@@ -3,13 +3,31 @@
 import gc
 from collections.abc import Iterable, Iterator
 from functools import cached_property
+from typing import NamedTuple
 
 from spacy.tokens import Doc
 
 from ..grammar import Grammar, c2xg
 from .stacking import Band
 
-WORDS_KEPT = 10
+_TYPICAL, _COMMONEST = 3, 10
+# So many of a class's commonest words may be ones that never fill its slot.
+_PASSED_OVER = 50
+
+
+class Words(NamedTuple):
+    """A few words to show in a class's slot, and more to list."""
+
+    typical: list[str]
+    commonest: list[str]
+
+
+def typical_words(grammar: Grammar, number: int, n: int) -> list[str]:
+    """Return a class's commonest words, but for those whose usual tag keeps them from its slot."""
+    words, tags = grammar.classes.words(number, n + _PASSED_OVER), grammar.classes.tags
+    lexicon = grammar.tagger.lexicon if grammar.tagger else {}
+    fillers = [word for word in words if word not in lexicon or lexicon[word] in tags]
+    return (fillers or words)[:n]
 
 
 class ClassWords:
@@ -23,8 +41,8 @@ class ClassWords:
         self._grammar = grammar
         self.has_gaps = False
 
-    def of(self, doc: Doc, bands: Iterable[Band]) -> dict[str, list[str]]:
-        """Return the commonest words for each class slot whose words are known."""
+    def of(self, doc: Doc, bands: Iterable[Band]) -> dict[str, Words]:
+        """Return the words for each class slot, or for none if the grammar is not known."""
         bands = [band for band in bands if band.slots]
         used = {
             (slot, doc[index].text)
@@ -37,7 +55,7 @@ class ClassWords:
         labels = {band.span.label_ for band in bands}
         for grammars in self._grammars(doc.lang_):
             answers = [
-                {slot: grammar.classes.words(int(slot.value), WORDS_KEPT) for slot, _ in used}
+                {slot: _words(grammar, int(slot.value)) for slot, _ in used}
                 for grammar in grammars
                 if all(label in grammar for label in labels)
                 and (grammar is self._grammar or all(_fills(grammar, *pair) for pair in used))
@@ -61,6 +79,11 @@ class ClassWords:
     @cached_property
     def _in_memory(self) -> list[Grammar]:
         return [found for found in gc.get_referrers(Grammar) if type(found) is Grammar]
+
+
+def _words(grammar: Grammar, number: int) -> Words:
+    commonest = grammar.classes.words(number, _COMMONEST)
+    return Words(typical_words(grammar, number, _TYPICAL), commonest)
 
 
 def _fills(grammar: Grammar, slot: str, token: str) -> bool:

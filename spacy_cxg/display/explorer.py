@@ -7,6 +7,7 @@ import numpy
 from ..files import StrPath
 from ..grammar import Grammar
 from ..network import KINDS, Concordance, Constructicon
+from .class_words import typical_words
 from .page import Page, make_page
 from .projection import Projection, check_projection, project
 
@@ -72,7 +73,7 @@ def _describe_slots(network: Constructicon) -> dict[str, Any]:
         ],
         "constructions": profiles.constructions,
         "classWords": {
-            slot: grammar.classes.words(int(slot.value), CLASS_WORDS)
+            slot: typical_words(grammar, int(slot.value), CLASS_WORDS)
             for slot in grammar.slots
             if slot.level == "class"
         },

@@ -13,7 +13,7 @@ from ..grammar import Grammar, load_grammar
 from ..pipeline.extensions import SPANS_KEY
 from ..pipeline.scorers import ASPECTS_KEY
 from .annotations import Annotations, finder_of
-from .class_words import ClassWords
+from .class_words import ClassWords, Words
 from .page import Page, counted, make_page
 from .predictions import Aspect, Weights, aspects_of, categories_of, weights_of
 from .stacking import MAX_LANES, Stack, stack
@@ -33,7 +33,7 @@ class Figure:
     lang: str
     direction: str
     stack: Stack
-    class_words: dict[str, list[str]]
+    class_words: dict[str, Words]
     aspects: list[Aspect]
     categories: tuple[list[tuple[str, float]], int]
     weights: Weights

@@ -13,6 +13,7 @@ from spacy.vocab import Vocab
 from spacy_cxg import Grammar, read_attention
 from spacy_cxg.display import render, stacking, to_displacy
 from spacy_cxg.display.annotations import SortedSpans
+from spacy_cxg.display.class_words import typical_words
 from spacy_cxg.errors import AnnotationError, SettingError
 from spacy_cxg.grammar import WordClasses
 from tests.display.browser import HOSTILE, fits_width, lowest_contrast, stays_text
@@ -47,6 +48,13 @@ def test_overlapping_spans_never_share_a_lane(selected, others):
 
 def test_a_class_shows_its_words_with_no_grammar_given(nlp):
     assert "<small>soup, tea, café</small>" in render(nlp(TEXT))
+
+
+def test_typical_words_are_those_that_can_fill_the_slot(toy):
+    classes = WordClasses([["the", "hot", "is", "mild"], ["the", "is"]], tags=["ADJ"])
+    grammar = Grammar(["<0> <1>"], "en", classes, toy.tagger)
+    assert typical_words(grammar, 0, 3) == ["hot", "mild"]
+    assert typical_words(grammar, 1, 1) == ["the"]
 
 
 def test_the_words_of_a_class_are_never_guessed(make_nlp):
@@ -131,7 +139,8 @@ def test_slots_sit_under_their_tokens(nlp, visit, width, dark):
           const token = slot.closest(".cxg-column").firstChild;
           const [a, b] = [token, slot].map((element) => element.getBoundingClientRect());
           const shift = Math.abs(a.left + a.right - b.left - b.right) / 2;
-          return [token.textContent, slot.textContent.split(" ")[0], shift < 3 && b.top >= a.bottom];
+          const isUnder = shift < 3 && b.top >= a.bottom;
+          return [token.textContent, slot.textContent.split(" ")[0], isUnder];
         })"""
     )
     assert all(is_under for _, _, is_under in found)

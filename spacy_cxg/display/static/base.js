@@ -14,4 +14,5 @@ function el(tag, attributes = {}, ...children) {
 
 const find = (selector) => root.querySelector(selector);
 const number = (value) => value.toLocaleString("en");
-const count = (value, noun, plural = `${noun}s`) => `${number(value)} ${value === 1 ? noun : plural}`;
+const count = (value, noun, plural = `${noun}s`) =>
+  `${number(value)} ${value === 1 ? noun : plural}`;

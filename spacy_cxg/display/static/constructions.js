@@ -1,7 +1,11 @@
 // The grammar and its links. A construction is known by its position in the grammar.
 const size = data.constructions.length;
 const slotsOf = (position) => data.constructions[position].map((slot) => data.slots[slot]);
-const patterns = data.constructions.map((_, position) => slotsOf(position).map((slot) => slot.text).join(" "));
+const patterns = data.constructions.map((_, position) =>
+  slotsOf(position)
+    .map((slot) => slot.text)
+    .join(" "),
+);
 const positions = new Map(patterns.map((pattern, position) => [pattern, position]));
 const places = new Int32Array(size);
 data.order.forEach((position, place) => (places[position] = place));
@@ -21,8 +25,10 @@ function relativesOf(position) {
     const members = [];
     for (let i = 0; i < links.length; i += 3) {
       const isDirect = links[i + 2] === 1;
-      if (links[i + 1] === position && relation.incoming !== false) members.push({ position: links[i], isDirect });
-      if (links[i] === position && relation.incoming !== true) members.push({ position: links[i + 1], isDirect });
+      if (links[i + 1] === position && relation.incoming !== false)
+        members.push({ position: links[i], isDirect });
+      if (links[i] === position && relation.incoming !== true)
+        members.push({ position: links[i + 1], isDirect });
     }
     members.sort((a, b) => b.isDirect - a.isDirect || places[a.position] - places[b.position]);
     return { ...relation, members };
@@ -34,7 +40,12 @@ function nearestOf(position) {
   return Array.from({ length: k }, (_, rank) => {
     const i = position * k + rank;
     const semantic = thousandths[i] / 1000;
-    return { position: data.nearest.positions[i], semantic, edits: edits[i], distance: gamma * semantic + edits[i] };
+    return {
+      position: data.nearest.positions[i],
+      semantic,
+      edits: edits[i],
+      distance: gamma * semantic + edits[i],
+    };
   });
 }
 
@@ -50,5 +61,10 @@ function patternElement(position) {
 
 function linkTo(position, attributes, ...children) {
   const href = `#${encodeURIComponent(patterns[position])}`;
-  return el("a", { href, "data-position": position, ...attributes }, patternElement(position), ...children);
+  return el(
+    "a",
+    { href, "data-position": position, ...attributes },
+    patternElement(position),
+    ...children,
+  );
 }

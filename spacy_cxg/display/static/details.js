@@ -1,9 +1,16 @@
 // The cards that describe one construction.
 const card = (heading, ...children) => el("section", { class: "cxg-card" }, heading, ...children);
-const cardHeading = (text, remark) => el("h2", {}, text, " ", el("span", { class: "cxg-muted" }, remark));
+const cardHeading = (text, remark) =>
+  el("h2", {}, text, " ", el("span", { class: "cxg-muted" }, remark));
 
 function summaryOf(position, relatives, nearest) {
-  const classes = [...new Set(slotsOf(position).filter((slot) => slot.level === "class").map((slot) => slot.text))];
+  const classes = [
+    ...new Set(
+      slotsOf(position)
+        .filter((slot) => slot.level === "class")
+        .map((slot) => slot.text),
+    ),
+  ];
   return card(
     el(
       "div",
@@ -17,7 +24,12 @@ function summaryOf(position, relatives, nearest) {
         { class: "cxg-class-words" },
         el("span", { class: "cxg-slot cxg-class" }, name),
         " ",
-        el("i", {}, data.classWords[name].slice(0, 15).join(", "), data.classWords[name].length > 15 && ", …"),
+        el(
+          "i",
+          {},
+          data.classWords[name].slice(0, 15).join(", "),
+          data.classWords[name].length > 15 && ", …",
+        ),
       ),
     ),
     graphOf(position, relatives, nearest),
@@ -28,7 +40,8 @@ function frequencyOf(position) {
   const { tokens, countsAll } = data.corpus;
   const [matches, selected] = [data.corpus.matches[position], data.corpus.selected[position]];
   const perMillion = Number(((matches * 1e6) / (tokens || 1)).toPrecision(3));
-  const figure = (value, name) => el("p", {}, el("b", {}, number(value)), " ", el("span", { class: "cxg-muted" }, name));
+  const figure = (value, name) =>
+    el("p", {}, el("b", {}, number(value)), " ", el("span", { class: "cxg-muted" }, name));
   return el(
     "div",
     { class: "cxg-row cxg-frequency" },
@@ -41,7 +54,11 @@ function frequencyOf(position) {
 function concordanceOf(position) {
   const [lines, matches] = [data.corpus.lines[position], data.corpus.matches[position]];
   const all = count(matches, "match", "matches");
-  const remark = !matches ? "none in the corpus" : lines.length < matches ? `a sample of ${lines.length} from ${all}` : all;
+  const remark = !matches
+    ? "none in the corpus"
+    : lines.length < matches
+      ? `a sample of ${lines.length} from ${all}`
+      : all;
   const rows = lines.map(([before, match, after, source]) =>
     el(
       "li",
@@ -51,11 +68,16 @@ function concordanceOf(position) {
       el("span", { class: "cxg-muted cxg-source", title: source }, el("bdi", {}, source)),
     ),
   );
-  return card(cardHeading("Concordance", remark), el("ol", { class: "cxg-lines", dir: data.corpus.direction }, rows));
+  return card(
+    cardHeading("Concordance", remark),
+    el("ol", { class: "cxg-lines", dir: data.corpus.direction }, rows),
+  );
 }
 
 function nearestTableOf(relatives, nearest) {
-  const names = new Map(relatives.flatMap(({ role, members }) => members.map(({ position }) => [position, role])));
+  const names = new Map(
+    relatives.flatMap(({ role, members }) => members.map(({ position }) => [position, role])),
+  );
   const figure = (tag, text) => el(tag, { class: "cxg-number" }, text);
   const rows = nearest.map(({ position, distance, semantic, edits }) =>
     el(
@@ -70,6 +92,11 @@ function nearestTableOf(relatives, nearest) {
   );
   const head = [el("th", {}, "Construction"), el("th", { class: "cxg-wide" }, "Link")];
   head.push(...["Cosine", "Edits", "Distance"].map((name) => figure("th", name)));
-  const table = el("table", { class: "cxg-nearest" }, el("thead", {}, el("tr", {}, head)), el("tbody", {}, rows));
+  const table = el(
+    "table",
+    { class: "cxg-nearest" },
+    el("thead", {}, el("tr", {}, head)),
+    el("tbody", {}, rows),
+  );
   return card(cardHeading("Nearest", count(nearest.length, "construction")), table);
 }

@@ -9,8 +9,14 @@ function listMore() {
   results.querySelector(".cxg-more")?.parentElement.remove();
   const start = results.children.length;
   const links = found.slice(start, start + RESULTS_ADDED).map((position) => {
-    const frequency = data.corpus && el("span", { class: "cxg-muted cxg-number" }, number(data.corpus.matches[position]));
-    return linkTo(position, { "aria-current": position === chosen, tabindex: -1 }, frequency ?? null);
+    const frequency =
+      data.corpus &&
+      el("span", { class: "cxg-muted cxg-number" }, number(data.corpus.matches[position]));
+    return linkTo(
+      position,
+      { "aria-current": position === chosen, tabindex: -1 },
+      frequency ?? null,
+    );
   });
   if (!start && links.length) links[0].tabIndex = 0;
   results.append(...links.map((link) => el("li", {}, link)));
@@ -18,9 +24,15 @@ function listMore() {
   const order = query.value.trim() ? "closest" : data.corpus ? "commonest" : "most linked";
   find(".cxg-status").textContent = !found.length
     ? "No construction fits."
-    : count(found.length, "construction") + (shown < found.length ? `; the ${number(shown)} ${order} are shown` : "");
+    : count(found.length, "construction") +
+      (shown < found.length ? `; the ${number(shown)} ${order} are shown` : "");
   if (shown < found.length) {
-    const attributes = { type: "button", class: "cxg-more", tabindex: -1, click: () => listMore()[0].focus() };
+    const attributes = {
+      type: "button",
+      class: "cxg-more",
+      tabindex: -1,
+      click: () => listMore()[0].focus(),
+    };
     results.append(el("li", {}, el("button", attributes, "Show more")));
   }
   return links;
@@ -39,7 +51,9 @@ function show(position) {
   const [relatives, nearest] = [relativesOf(position), nearestOf(position)];
   const concordance = data.corpus ? [concordanceOf(position)] : [];
   find(".cxg-details").replaceChildren(summaryOf(position, relatives, nearest), ...concordance);
-  find(".cxg-tables").replaceChildren(...(nearest.length ? [nearestTableOf(relatives, nearest)] : []));
+  find(".cxg-tables").replaceChildren(
+    ...(nearest.length ? [nearestTableOf(relatives, nearest)] : []),
+  );
   for (const link of results.querySelectorAll("a")) {
     link.setAttribute("aria-current", Number(link.dataset.position) === position);
   }
@@ -60,7 +74,9 @@ function chooseOnMap(position) {
 }
 
 function followAddress() {
-  const pattern = new URLSearchParams(`pattern=${location.hash.slice(1).replaceAll("+", "%2B")}`).get("pattern");
+  const pattern = new URLSearchParams(
+    `pattern=${location.hash.slice(1).replaceAll("+", "%2B")}`,
+  ).get("pattern");
   const position = positions.get(pattern) ?? data.order[0];
   if (position !== undefined && position !== chosen) show(position);
 }
@@ -95,7 +111,8 @@ find(".cxg-finder").addEventListener("keydown", (event) => {
 });
 // The list is one stop for Tab, or the graph would be a hundred stops away.
 results.addEventListener("focusin", (event) => {
-  for (const stop of results.querySelectorAll("a, button")) stop.tabIndex = stop === event.target ? 0 : -1;
+  for (const stop of results.querySelectorAll("a, button"))
+    stop.tabIndex = stop === event.target ? 0 : -1;
 });
 addEventListener("keydown", (event) => {
   if (event.key !== "/" || event.target === query) return;

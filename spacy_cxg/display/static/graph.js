@@ -3,13 +3,22 @@ const NODES_AT_FIRST = 5;
 const NODES_ADDED = 50;
 
 function graphOf(position, relatives, nearest) {
-  const linked = new Set(relatives.flatMap(({ members }) => members.map((member) => member.position)));
+  const linked = new Set(
+    relatives.flatMap(({ members }) => members.map((member) => member.position)),
+  );
   const unlinked = nearest.filter((neighbour) => !linked.has(neighbour.position));
-  const near = { kind: "near", name: "Near, with no link", members: unlinked.map((n) => ({ ...n, isDirect: true })) };
+  const near = {
+    kind: "near",
+    name: "Near, with no link",
+    members: unlinked.map((n) => ({ ...n, isDirect: true })),
+  };
   const sides = [relatives.slice(0, 3), relatives.slice(3)];
-  const [left, right] = sides.map((groups) => groups.reduce((sum, g) => sum + Math.min(g.members.length, NODES_AT_FIRST), 0));
+  const [left, right] = sides.map((groups) =>
+    groups.reduce((sum, g) => sum + Math.min(g.members.length, NODES_AT_FIRST), 0),
+  );
   sides[left < right ? 0 : 1].push(near);
-  const side = (name, groups) => el("div", { class: name }, groups.filter((g) => g.members.length).map(groupOf));
+  const side = (name, groups) =>
+    el("div", { class: name }, groups.filter((g) => g.members.length).map(groupOf));
   const graph = el(
     "div",
     { class: "cxg-graph" },
@@ -28,10 +37,16 @@ function groupOf({ kind, incoming, name, members }) {
   const list = el("ul");
   const more = el("button", { type: "button", class: "cxg-more" });
   const add = (wanted) => {
-    const nodes = members.slice(list.children.length, list.children.length + wanted).map((member) => {
-      const attributes = { class: "cxg-node", "data-kind": kind, "data-arrow": arrow };
-      return linkTo(member.position, attributes, !member.isDirect && el("span", { class: "cxg-muted" }, "indirect"));
-    });
+    const nodes = members
+      .slice(list.children.length, list.children.length + wanted)
+      .map((member) => {
+        const attributes = { class: "cxg-node", "data-kind": kind, "data-arrow": arrow };
+        return linkTo(
+          member.position,
+          attributes,
+          !member.isDirect && el("span", { class: "cxg-muted" }, "indirect"),
+        );
+      });
     list.append(...nodes.map((node) => el("li", {}, node)));
     more.hidden = list.children.length === members.length;
     more.textContent = `${number(members.length - list.children.length)} more`;
@@ -42,7 +57,13 @@ function groupOf({ kind, incoming, name, members }) {
     drawEdges(more.closest(".cxg-graph"));
   });
   add(members.length === NODES_AT_FIRST + 1 ? members.length : NODES_AT_FIRST);
-  const heading = el("h3", {}, name, " ", el("span", { class: "cxg-muted" }, number(members.length)));
+  const heading = el(
+    "h3",
+    {},
+    name,
+    " ",
+    el("span", { class: "cxg-muted" }, number(members.length)),
+  );
   return el("section", { class: `cxg-group cxg-${kind}` }, heading, list, more);
 }
 
@@ -51,7 +72,13 @@ function drawEdges(graph) {
   const boxOf = (element) => {
     const { left, right, top, bottom } = element.getBoundingClientRect();
     const [x, y] = [origin.left, origin.top];
-    return { left: left - x, right: right - x, top: top - y, bottom: bottom - y, middle: (top + bottom) / 2 - y };
+    return {
+      left: left - x,
+      right: right - x,
+      top: top - y,
+      bottom: bottom - y,
+      middle: (top + bottom) / 2 - y,
+    };
   };
   const centre = boxOf(graph.querySelector(".cxg-centre"));
   const isNarrow = getComputedStyle(graph).gridTemplateColumns.split(" ").length === 1;
@@ -60,7 +87,11 @@ function drawEdges(graph) {
     const isLeft = group.parentElement.matches(".cxg-before");
     const siblings = [...group.parentElement.children];
     // Each group has a place of its own on the centre, so that its line and its arrow stand out.
-    const x = isNarrow ? 8 + 8 * (groups.length - 1 - index) : isLeft ? centre.left - 2 : centre.right + 2;
+    const x = isNarrow
+      ? 8 + 8 * (groups.length - 1 - index)
+      : isLeft
+        ? centre.left - 2
+        : centre.right + 2;
     const share = (siblings.indexOf(group) + 1) / (siblings.length + 1);
     const y = isNarrow ? centre.bottom + 2 : centre.top + share * (centre.bottom - centre.top);
     return [...group.querySelectorAll(".cxg-node")].flatMap((node, rank) => {

@@ -9,19 +9,23 @@ function termsOf(query) {
     text = text.replace(/(\p{L}) ?n't/giu, "$1n t").replace(/(\p{L})'|'(?=\p{L})/gu, "$1 ");
   }
   // The paper writes a pattern with hyphens.
-  const unhyphenated = (term) => (slotTexts.has(term) || !/[^-]-[^-]/.test(term) ? [term] : term.split("-"));
+  const unhyphenated = (term) =>
+    slotTexts.has(term) || !/[^-]-[^-]/.test(term) ? [term] : term.split("-");
   return text.split(/\s+/).flatMap(unhyphenated).filter(Boolean);
 }
 
 function fitsOf(term, isUnfinished) {
-  if (term === "*" && !slotTexts.has(term)) return new Uint8Array(data.slots.length).fill(AS_WRITTEN);
+  if (term === "*" && !slotTexts.has(term))
+    return new Uint8Array(data.slots.length).fill(AS_WRITTEN);
   const [lower, upper] = [term.toLowerCase(), term.toUpperCase()];
-  const isTag = term === upper && (tags.has(term) || data.slots.some((slot) => slot.coveredBy.includes(term)));
+  const isTag =
+    term === upper && (tags.has(term) || data.slots.some((slot) => slot.coveredBy.includes(term)));
   const written = isTag ? [term] : [lower, `\\${lower}`];
   const meant = isTag ? [term] : [lower, upper, `<${term}>`];
   return Uint8Array.from(data.slots, ({ text, level, coveredBy }) => {
     if (written.includes(text)) return AS_WRITTEN;
-    if (meant.includes(text)) return written.some((word) => slotTexts.has(word)) ? BY_LEVEL : AS_WRITTEN;
+    if (meant.includes(text))
+      return written.some((word) => slotTexts.has(word)) ? BY_LEVEL : AS_WRITTEN;
     if (coveredBy.some((slot) => meant.includes(slot))) return BY_LEVEL;
     if (isTag) return NO_FIT;
     if (level === "class" && data.classWords[text].includes(lower)) return BY_LEVEL;
@@ -41,11 +45,14 @@ function search(query) {
     let best = NO_FIT;
     for (let start = 0; start + fits.length <= slots.length; start++) {
       let fit = AS_WRITTEN;
-      for (let i = 0; i < fits.length && fit > best; i++) fit = Math.min(fit, fits[i][slots[start + i]]);
+      for (let i = 0; i < fits.length && fit > best; i++)
+        fit = Math.min(fit, fits[i][slots[start + i]]);
       best = Math.max(best, fit);
     }
     if (best) tiers[2 * (AS_WRITTEN - best) + (slots.length > fits.length)].push(position);
   }
   const exact = positions.get(query.trim());
-  return exact === undefined ? tiers.flat() : [exact, ...tiers.flat().filter((position) => position !== exact)];
+  return exact === undefined
+    ? tiers.flat()
+    : [exact, ...tiers.flat().filter((position) => position !== exact)];
 }

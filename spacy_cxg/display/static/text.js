@@ -4,7 +4,9 @@ let lit = [];
 function light(target) {
   for (const element of lit) element.classList.remove("cxg-lit");
   const cell = target?.closest(".cxg-cell");
-  const cells = cell ? cell.closest(".cxg-flow").querySelectorAll(`[data-band="${cell.dataset.band}"]`) : [];
+  const cells = cell
+    ? cell.closest(".cxg-flow").querySelectorAll(`[data-band="${cell.dataset.band}"]`)
+    : [];
   lit = [...cells].flatMap((own) => [own, own.parentElement.firstElementChild]);
   for (const element of lit) element.classList.add("cxg-lit");
 }
@@ -24,14 +26,18 @@ function showWeights(doc) {
     if (weights[i] === undefined) return;
     const share = `${Math.round(weights[i] * 100)}%`;
     const rivals = shares.get(group(cell));
-    const top = weights[i] === Math.max(...rivals) && weights[i] > Math.min(...rivals) ? " cxg-top" : "";
-    cell.append(el("span", { class: `cxg-weight${top}` }, el("i", { style: `--share:${share}` }), share));
+    const top =
+      weights[i] === Math.max(...rivals) && weights[i] > Math.min(...rivals) ? " cxg-top" : "";
+    cell.append(
+      el("span", { class: `cxg-weight${top}` }, el("i", { style: `--share:${share}` }), share),
+    );
   });
 }
 
 const showAllWeights = () => root.querySelectorAll(".cxg-weighted").forEach(showWeights);
 
-for (const type of ["pointerover", "focusin"]) root.addEventListener(type, (event) => light(event.target));
+for (const type of ["pointerover", "focusin"])
+  root.addEventListener(type, (event) => light(event.target));
 root.addEventListener("pointerleave", () => light(null));
 root.addEventListener("change", showAllWeights);
 root.addEventListener("click", (event) => {
