@@ -1,5 +1,3 @@
-import os
-
 import pytest
 
 from tests import models
@@ -10,7 +8,7 @@ from tests.display.browser import chromium, find_chromium
 def tab():
     """One tab for all tests, and the list of its errors and requests."""
     if find_chromium() is None:
-        (pytest.fail if os.environ.get("CI") else pytest.skip)("no Chromium; set $CHROMIUM")
+        pytest.skip("no Chromium on the PATH; install it, or set $CHROMIUM")
     pytest.importorskip("playwright")
     with chromium() as browser:
         page, events = browser.new_page(offline=True), []

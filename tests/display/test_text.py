@@ -1,3 +1,4 @@
+import gc
 import html
 import re
 from itertools import combinations, repeat
@@ -7,7 +8,7 @@ import spacy
 from hypothesis import given, settings
 from hypothesis import strategies as st
 from spacy import displacy
-from spacy.tokens import Doc, Span
+from spacy.tokens import Doc, DocBin, Span
 from spacy.vocab import Vocab
 
 from spacy_cxg import Grammar, read_attention
@@ -16,6 +17,7 @@ from spacy_cxg.display.annotations import SortedSpans
 from spacy_cxg.display.class_words import typical_words
 from spacy_cxg.errors import AnnotationError, SettingError
 from spacy_cxg.grammar import WordClasses
+from tests import models
 from tests.display.browser import HOSTILE, fits_width, lowest_contrast, stays_text
 
 TEXT = "The café is too hot to touch."
@@ -50,8 +52,14 @@ def test_a_class_shows_its_words_with_no_grammar_given(nlp):
     assert "<small>soup, tea, café</small>" in render(nlp(TEXT))
 
 
+def test_a_stored_doc_finds_its_cached_grammar(english, make_nlp, monkeypatch):
+    stored = DocBin(docs=[make_nlp(english)("We came back the next day.")])
+    monkeypatch.setattr(gc, "get_referrers", lambda kind: [])
+    assert "<small>time, first, year<" in render(stored.get_docs(spacy.blank("en").vocab))
+
+
 def test_typical_words_are_those_that_can_fill_the_slot(toy):
-    classes = WordClasses([["the", "hot", "is", "mild"], ["the", "is"]], tags=["ADJ"])
+    classes = WordClasses([["too", "hot", "to", "mild"], ["the", "is"]], tags=["ADJ"])
     grammar = Grammar(["<0> <1>"], "en", classes, toy.tagger)
     assert typical_words(grammar, 0, 3) == ["hot", "mild"]
     assert typical_words(grammar, 1, 1) == ["the"]
@@ -181,6 +189,17 @@ def test_attention_and_polarity(judge, visit):
         ]
         shown = [int(text[:-1]) for text in page.locator(".cxg-weight").all_inner_texts()]
         assert len(shown) == 10 and shown == pytest.approx(expected, abs=0.6)
+
+
+def test_a_text_classifier_has_one_reading(toy, visit):
+    nlp = models.pipeline(toy, "textcat", models.textcat_model())
+    models.fit(nlp, [models.cats_example(nlp, TEXT, "yes")], steps=1)
+    doc = nlp(TEXT)
+    page = visit(render(doc, nlp))
+    expected = [100 * alpha for found in read_attention(nlp, doc) for alpha in found.alpha]
+    shown = [int(text[:-1]) for text in page.locator(".cxg-weight").all_inner_texts()]
+    assert len(shown) == 7 and shown == pytest.approx(expected, abs=0.6)
+    assert f"yes {doc.cats['yes']:.2f}" in page.locator(".cxg-aspect").all_inner_texts()
 
 
 def test_wordpieces_are_gathered_by_token(judge):

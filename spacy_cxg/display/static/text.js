@@ -16,7 +16,8 @@ function showWeights(doc) {
   const key = `${reading}:${find(".cxg-layer").value}`;
   const measure = find(".cxg-measure").value;
   const cells = [...doc.querySelectorAll("[data-weights]")];
-  const weights = cells.map((cell) => JSON.parse(cell.dataset.weights)[key]?.[measure]);
+  const percent = (share) => share && Math.round(share * 100);
+  const weights = cells.map((cell) => percent(JSON.parse(cell.dataset.weights)[key]?.[measure]));
   // Alpha is shared out among a construction's tokens, and beta among a token's constructions.
   const group = (cell) => (measure === "0" ? cell.dataset.band : cell.parentElement);
   const shares = new Map(cells.map((cell) => [group(cell), []]));
@@ -24,7 +25,7 @@ function showWeights(doc) {
   cells.forEach((cell, i) => {
     cell.querySelector(".cxg-weight")?.remove();
     if (weights[i] === undefined) return;
-    const share = `${Math.round(weights[i] * 100)}%`;
+    const share = `${weights[i]}%`;
     const rivals = shares.get(group(cell));
     const top =
       weights[i] === Math.max(...rivals) && weights[i] > Math.min(...rivals) ? " cxg-top" : "";
