@@ -1,0 +1,130 @@
+"""`spacy cxg constructicon`."""
+
+from enum import Enum
+from pathlib import Path
+from typing import Annotated
+
+from spacy.language import Language
+from tqdm import tqdm
+from typer import Argument, Option
+
+from ..datasets import TextReader, Unit
+from ..display import explore
+from ..display.projection import check_projection
+from ..errors import SettingError
+from ..grammar import default_grammar, load_grammar
+from ..grammar.loading import for_pipeline
+from ..ml.attention import embedding_kind, read_embeddings, rhgat_components
+from ..network import KINDS, Concordance, Constructicon
+from ..network.concordance import MAX_LINES
+from ..output import atomic_write
+from . import pages
+from .extract import _process
+from .pipelines import build_pipeline
+from .reporting import note
+
+CANDIDATES_KEY = "cxg_matches"
+
+
+class Projection(str, Enum):
+    pca = "pca"
+    tsne = "tsne"
+
+
+def constructicon(
+    output: Annotated[
+        Path, Option("--output", "-o", help="The HTML file to write, or a .graphml file.")
+    ],
+    files: Annotated[
+        list[str] | None,
+        Argument(metavar="CORPUS", help="Text files for the frequencies and the concordance."),
+    ] = None,
+    corpus: Annotated[
+        list[str] | None, Option(help="The same as CORPUS. Repeat it for more files.")
+    ] = None,
+    lang: pages.LangOption = None,
+    grammar: pages.GrammarOption = None,
+    model: Annotated[
+        str | None, Option(help="A spaCy pipeline. A trained one's embeddings are used.")
+    ] = None,
+    component: pages.ComponentOption = None,
+    neighbours: Annotated[int, Option(help="How many nearest constructions: the paper's k.")] = 15,
+    gamma: Annotated[float, Option(help="The weight of the cosine distance.")] = 10.0,
+    projection: Annotated[
+        Projection, Option(help="How to make the map. tsne needs scikit-learn.")
+    ] = Projection.pca,
+    lines: Annotated[
+        int, Option(min=0, max=MAX_LINES, help="Concordance lines for each construction.")
+    ] = 5,
+    seed: Annotated[int, Option(help="The seed for the lines and for t-SNE.")] = 0,
+    unit: pages.UnitOption = Unit.line,
+    sentences: pages.SentencesOption = False,
+    tags: pages.TagsOption = None,
+    encoding: pages.EncodingOption = None,
+    title: Annotated[str | None, Option(help="By default it names the grammar.")] = None,
+) -> None:
+    """Explore the network of a grammar's constructions, as one HTML file."""
+    files = [*(corpus or ()), *(files or ())]
+    is_graphml = output.suffix.lower() == ".graphml"
+    if is_graphml and files:
+        raise SettingError("GraphML holds only the network. Leave out the corpus, or write HTML.")
+    pages.check_output(output, [*files, grammar])
+    check_projection(projection.value)
+    reader = TextReader(files, unit, encoding)
+    nlp = None
+    if files or model:
+        config = {"candidates_key": CANDIDATES_KEY, **({"tags": tags.value} if tags else {})}
+        nlp, finder = build_pipeline(lang, grammar, model, sentences, config)
+        loaded = finder.grammar
+    else:
+        lang = lang and lang.lower()
+        loaded = load_grammar(grammar, lang) if grammar else default_grammar(lang or "en")
+        loaded = for_pipeline(loaded, lang or "en", borrow_tagger=False)
+    embeddings = None
+    if nlp and (component or rhgat_components(nlp)):
+        embeddings = read_embeddings(nlp, component)
+        if embedding_kind(nlp, component) == "table":
+            note(
+                "This model has a free vector for each construction, and a short training leaves "
+                'most of them random. With embedding = "slots", related ones lie closer.'
+            )
+    elif model or projection is Projection.tsne:
+        note("There is no map, because no --model has an R-HGAT layer.")
+    network = Constructicon(loaded, embeddings, k=neighbours, gamma=gamma)
+
+    if is_graphml:
+        network.to_graphml(output)
+    else:
+        with atomic_write(output) as stream:
+            concordance = _read_corpus(nlp, reader, files, lines, seed) if nlp and files else None
+            if network.trained and projection is Projection.tsne:
+                note("Making the map with t-SNE, which can take half a minute.")
+            page = explore(
+                network, concordance, title=title, projection=projection.value, seed=seed
+            )
+            stream.write(page.encode())
+        for notice in page.notices:
+            note(notice)
+    links = ", ".join(f"{len(network.rows(kind)):,} {kind}" for kind in KINDS)
+    note(f"Wrote {output}: {len(network):,} constructions; {links} links.")
+
+
+def _read_corpus(
+    nlp: Language, reader: TextReader, files: list[str], lines: int, seed: int
+) -> Concordance:
+    concordance = Concordance(lines=lines, seed=seed, candidates_key=CANDIDATES_KEY)
+    # What comes after the extractor, such as a transformer, would only cost time.
+    writers = [
+        name
+        for name, pipe in nlp.pipeline
+        if getattr(pipe, "candidates_key", None) == CANDIDATES_KEY
+    ]
+    with (
+        nlp.select_pipes(disable=nlp.pipe_names[nlp.pipe_names.index(writers[0]) + 1 :]),
+        tqdm(reader, unit=" docs", delay=1, leave=False, disable=None) as texts,
+    ):
+        for text, doc in _process(nlp, texts):
+            concordance.add(doc, pages.place(text, files))
+    if reader.skipped:
+        note(f"Skipped {reader.skipped:,} blank {reader.unit.value}(s).")
+    return concordance

@@ -1,0 +1,151 @@
+"""Constructions over text."""
+
+from collections.abc import Iterable, Iterator
+from dataclasses import dataclass
+from itertools import chain, repeat
+
+from spacy.language import Language
+from spacy.tokens import Doc, Span
+
+from ..errors import SettingError
+from ..files import StrPath
+from ..grammar import Grammar, load_grammar
+from ..pipeline.extensions import SPANS_KEY
+from ..pipeline.scorers import ASPECTS_KEY
+from .annotations import Annotations, finder_of
+from .class_words import ClassWords, Words
+from .page import Page, counted, make_page
+from .predictions import Aspect, Weights, aspects_of, categories_of, weights_of
+from .stacking import MAX_LANES, Stack, stack
+
+MAX_TOKENS = 20_000
+# Candidates can put dozens of slots under a token, and each is an element of the page.
+SLOTS_PER_TOKEN = 3
+_MIN_SLOTS = 10_000
+
+
+@dataclass
+class Figure:
+    """All that the template shows of one doc."""
+
+    name: str
+    text: str
+    lang: str
+    direction: str
+    stack: Stack
+    class_words: dict[str, Words]
+    aspects: list[Aspect]
+    categories: tuple[list[tuple[str, float]], int]
+    weights: Weights
+
+    @property
+    def marks(self) -> dict[int, Aspect]:
+        """The aspect over each token that has one."""
+        return {index: aspect for aspect in self.aspects for index in aspect.tokens}
+
+
+def render(
+    docs: Doc | Span | Iterable[Doc | Span],
+    nlp: Language | None = None,
+    *,
+    grammar: Grammar | StrPath | None = None,
+    candidates: bool | str = False,
+    component: str | None = None,
+    spans_key: str = SPANS_KEY,
+    aspects_key: str = ASPECTS_KEY,
+    title: str = "Constructions",
+    names: Iterable[str] = (),
+    max_tokens: int = MAX_TOKENS,
+    page: bool = True,
+) -> Page:
+    """Return HTML that shows each construction's slots under their tokens.
+
+    docs: Processed docs, or spans of them such as sentences.
+    nlp: Their pipeline. It gives the grammar, the candidates, and R-HGAT's attention.
+    grammar: Where to look up the classes' words, if not in the pipeline's.
+    candidates: Also show the matches that were not selected: those that `nlp` finds, or with no
+        `nlp` those that the component stored. A string names their span group.
+    component: Whose attention to show, if several components have an R-HGAT layer.
+    names: A heading for each doc.
+    max_tokens: The page ends after this many, and says so.
+    page: Whether to return a whole document, or a fragment to put into another.
+    """
+    if not isinstance(max_tokens, int) or max_tokens < 1:
+        raise SettingError(f"max_tokens is {max_tokens!r}. Use a whole number from 1.")
+    if nlp is not None and not isinstance(nlp, Language):
+        raise SettingError(
+            f"nlp must be a pipeline, not {type(nlp).__name__}. Name other arguments: grammar=..."
+        )
+    finder = finder_of(nlp, spans_key)
+    if grammar is not None and not isinstance(grammar, Grammar):
+        grammar = load_grammar(grammar)
+    class_words = ClassWords(finder.grammar if grammar is None and finder else grammar)
+    figures: list[Figure] = []
+    tokens, slots = max_tokens, max(max_tokens * SLOTS_PER_TOKEN, _MIN_SLOTS)
+    found, is_cut_short = None, False
+    for part, name in zip(_parts(docs), chain(names, repeat("")), strict=False):
+        if tokens <= 0:
+            is_cut_short = True
+            break
+        doc = part.doc
+        if found is None or found.doc is not doc:
+            found = Annotations(doc, nlp, spans_key, candidates, component)
+        shown = range(part.start, min(part.end, part.start + tokens))
+        laid_out = stack(
+            doc, shown, found.selected.within(shown), found.others.within(shown), slots
+        )
+        aspects = aspects_of(doc, aspects_key, laid_out.shown)
+        figures.append(
+            Figure(
+                name,
+                doc[laid_out.shown.start : laid_out.shown.stop].text,
+                doc.lang_,
+                doc.vocab.writing_system.get("direction", "ltr") if doc.lang_ else "ltr",
+                laid_out,
+                class_words.of(doc, laid_out.bands),
+                aspects,
+                categories_of(doc),
+                weights_of(found.attention, laid_out.bands, aspects),
+            )
+        )
+        # An empty doc counts too, or there would be no limit to those.
+        tokens -= max(len(laid_out.shown), 1)
+        slots -= sum(len(band.tokens) for band in laid_out.bands)
+        if is_cut_short := laid_out.shown.stop < part.end:
+            break
+    return make_page(
+        "text",
+        title,
+        styles=["text.css"],
+        scripts=["text.js"],
+        page=page,
+        figures=figures,
+        bands=[band for figure in figures for band in figure.stack.bands],
+        is_cut_short=is_cut_short,
+        notices=list(_notices(figures, is_cut_short, class_words)),
+    )
+
+
+def _notices(figures: list[Figure], is_cut_short: bool, class_words: ClassWords) -> Iterator[str]:
+    if is_cut_short:
+        shown = counted(sum(len(figure.stack.columns) for figure in figures), "token")
+        yield (
+            f"The page is cut short: it shows the first {shown}. To see more, raise max_tokens "
+            "(--max-tokens)."
+        )
+    if too_deep := sum(figure.stack.too_deep for figure in figures):
+        left_out = counted(too_deep, "span")
+        yield f"The stacks are cut short at {MAX_LANES} rows, which leaves out {left_out}."
+    if class_words.has_gaps:
+        yield "The classes' words are not shown, since their grammar is unknown. Pass it: grammar=."
+
+
+def _parts(docs: Doc | Span | Iterable[Doc | Span]) -> Iterator[Span]:
+    is_many = isinstance(docs, Iterable) and not isinstance(docs, Doc | Span | str)
+    for doc in docs if is_many else [docs]:
+        if not isinstance(doc, Doc | Span):
+            raise SettingError(
+                f"render takes docs or spans, not {type(doc).__name__}. Process the text first: "
+                "render(nlp(text))."
+            )
+        yield doc[:] if isinstance(doc, Doc) else doc
