@@ -64,7 +64,9 @@ def _read_units(construction: Construction, reader: FeatureReader, variable: Any
         for row in pole:
             if not isinstance(row, list) or len(row) != 2 + conditional:
                 kind = "conditional" if conditional else "contributing"
-                which = f" {row[0]}" if isinstance(row, list) and row and is_variable(row[0]) else ""
+                which = (
+                    f" {row[0]}" if isinstance(row, list) and row and is_variable(row[0]) else ""
+                )
                 raise TermError(f"the {kind} unit{which} must be {layout}, not {shown(row)}")
             name = symbol(row[0])
             if not is_variable(name) and name is not ROOT:

@@ -44,7 +44,9 @@ def read_record(line: str) -> dict[str, Any]:
         raise InputError("the JSON is nested too deeply.") from None
     except ValueError as error:
         cause = getattr(error, "msg", error)
-        raise InputError(f"not valid JSON ({cause}). Write one whole object on each line.") from None
+        raise InputError(
+            f"not valid JSON ({cause}). Write one whole object on each line."
+        ) from None
     if isinstance(record, list):
         return {"program" if record and isinstance(record[0], dict) else "meaning": record}
     if not isinstance(record, dict):

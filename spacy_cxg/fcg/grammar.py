@@ -3,6 +3,7 @@
 import hashlib
 import json
 import os
+import random
 import warnings
 from collections.abc import Iterator, Mapping
 from dataclasses import replace
@@ -117,6 +118,13 @@ class Grammar:
         grammar._changed()
         return grammar
 
+    def shuffled(self, seed: int) -> "Grammar":
+        """Return a copy that tries constructions of equal score in a random order, as Babel does."""
+        grammar, entries = self.copy(), list(self._compiled.items())
+        random.Random(seed).shuffle(entries)
+        grammar._compiled = dict(entries)
+        return grammar
+
     def __reduce__(self) -> tuple[Any, ...]:
         return restore, (self.to_ofef(),)
 
@@ -158,7 +166,9 @@ class Grammar:
     def fingerprint(self) -> str:
         """Changes with the constructions, their features' types and the categorial network."""
         if self._fingerprint is None:
-            poles = [(c.name, c.conditional_pole, c.contributing_pole, c.feature_types) for c in self]
+            poles = [
+                (c.name, c.conditional_pole, c.contributing_pole, c.feature_types) for c in self
+            ]
             parts = (sorted(poles), self._parts.feature_types, self.network.links)
             text = json.dumps(parts, sort_keys=True)
             self._fingerprint = hashlib.sha256(text.encode()).hexdigest()[:16]

@@ -13,6 +13,7 @@ from .settings import Settings
 from .terms import Term, is_nothing, is_string, read_term
 
 COMPREHENSION, PRODUCTION = "comprehension", "production"
+DIRECTIONS = (COMPREHENSION, PRODUCTION)
 INPUT_FEATURES = {COMPREHENSION: "form", PRODUCTION: "meaning"}
 
 

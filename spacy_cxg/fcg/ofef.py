@@ -20,7 +20,13 @@ EXTENSION = "spacy-cxg"
 
 _KEYS = ("cxns", "feature-types", "hierarchy-features", "categorial-network", "hashed")
 _KEYS_WITHOUT_EFFECT = ("visualization-configuration",)
-_CONSTRUCTION_KEYS = ("name", "conditional-pole", "contributing-pole", "attributes", "feature-types")
+_CONSTRUCTION_KEYS = (
+    "name",
+    "conditional-pole",
+    "contributing-pole",
+    "attributes",
+    "feature-types",
+)
 _NO_FOOTPRINTS = "disable-automatic-footprints"
 _DEFAULT_TYPES = [
     ["form", "set-of-predicates", ":handle-regex-sequences"],
@@ -141,7 +147,9 @@ def _read_network(written: dict[str, Any]) -> CategorialNetwork:
                 raise TermError(f"an edge is written [category, category], not as {shown(edge)}")
             weights = [item for item in edge[2:] if type(item) in (int, float)]
             if any(not is_nothing(item) and item not in weights for item in edge[2:]):
-                raise TermError(f"the edge {edge[0]} - {edge[1]} has a type, which is not supported")
+                raise TermError(
+                    f"the edge {edge[0]} - {edge[1]} has a type, which is not supported"
+                )
             links.append((edge[0], edge[1], weights[0] if weights else 1.0))
         return CategorialNetwork().extended(as_list(written.get("nodes"), "nodes"), links)
     except TermError as error:
@@ -150,7 +158,9 @@ def _read_network(written: dict[str, Any]) -> CategorialNetwork:
 
 def write_ofef(parts: Parts) -> dict[str, Any]:
     settings, kept = parts.settings, dict(parts.kept)
-    edges = [[a, b] if weight == 1 else [a, b, False, weight] for a, b, weight in parts.network.links]
+    edges = [
+        [a, b] if weight == 1 else [a, b, False, weight] for a, b, weight in parts.network.links
+    ]
     data = {
         "hashed": settings.hashed,
         "configuration": {**kept.pop("configuration", {}), **write_configuration(settings)},

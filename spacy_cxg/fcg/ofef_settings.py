@@ -49,7 +49,11 @@ _MODES: dict[str, tuple[str, dict[str, str]]] = {
     ),
     "heuristics": (
         "heuristics",
-        {"cxn-score": "score", "nr-of-units-matched": "units_matched", "nr-of-applied-cxns": "depth"},
+        {
+            "cxn-score": "score",
+            "nr-of-units-matched": "units_matched",
+            "nr-of-applied-cxns": "depth",
+        },
     ),
     "parse-goal-tests": (
         "comprehension_goals",
@@ -139,7 +143,9 @@ def read_configuration(
             try:
                 changes[name] = getattr(_DEFAULTS.changed({name: value}), name)
             except SettingError:
-                raise TermError(f"{key} must be from 1 to {ceiling:,}, not {shown(value)}") from None
+                raise TermError(
+                    f"{key} must be from 1 to {ceiling:,}, not {shown(value)}"
+                ) from None
         elif key == "cxn-supplier-mode":
             supplier = _name(key, value, _SUPPLIERS)
             changes["use_sets"] = supplier in _SET_SUPPLIERS

@@ -106,7 +106,9 @@ def from_penman(text: str, role_prefix: str = "") -> Meaning:
     for bracket in re.findall(r'"(?:[^"\\]|\\.)*"|[()]', text):
         depth += {"(": 1, ")": -1}.get(bracket, 0)
         if depth > MAX_PENMAN_DEPTH:
-            raise InputError(f"a Penman graph may be nested {MAX_PENMAN_DEPTH} levels deep at most.")
+            raise InputError(
+                f"a Penman graph may be nested {MAX_PENMAN_DEPTH} levels deep at most."
+            )
     try:
         triples = [triple for graph in penman.loads(text) for triple in graph.triples]
         if not triples or depth:

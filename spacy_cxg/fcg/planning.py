@@ -16,7 +16,9 @@ def ordered(goals: list[list[Step]]) -> list[Step]:
     steps: list[Step] = []
     bound: set[Var] = set()
     while waiting:
-        promises = [_promise(goal[0], bound, not bound.isdisjoint(variables[id(goal)])) for goal in waiting]
+        promises = [
+            _promise(goal[0], bound, not bound.isdisjoint(variables[id(goal)])) for goal in waiting
+        ]
         goal = waiting.pop(promises.index(max(promises)))
         steps += goal
         bound |= variables[id(goal)]

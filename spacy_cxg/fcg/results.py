@@ -72,7 +72,10 @@ class Result:
     def from_dict(cls, data: dict[str, Any]) -> "Result":
         check_model_format("this parse", data["format_version"], FORMAT_VERSION)
         result = cls(**{item.name: data[item.name] for item in fields(cls)})
-        result.meaning, result.leftover = list(_frozen(result.meaning)), list(_frozen(result.leftover))
+        result.meaning, result.leftover = (
+            list(_frozen(result.meaning)),
+            list(_frozen(result.leftover)),
+        )
         result.words, result.offsets = list(result.words), list(_frozen(result.offsets))
         result.applications = [Application(*row) for row in _frozen(result.applications)]
         result.units = _frozen(result.units)

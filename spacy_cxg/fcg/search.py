@@ -87,7 +87,9 @@ class Search:
             heuristic = StaticHeuristic(["depth"], weight=-1.0)
         self._heuristic = heuristic
         is_comprehension = task.direction == COMPREHENSION
-        self._goals = settings.comprehension_goals if is_comprehension else settings.production_goals
+        self._goals = (
+            settings.comprehension_goals if is_comprehension else settings.production_goals
+        )
         self._seen: dict[tuple[int, int], list[Structure]] = {}
         self._has_checked_input = False
         self._add_node(None, None, task.structure(), 0.0, 0)
@@ -186,7 +188,9 @@ class Search:
             node.status = "dead end"
             self._give_up_if_hopeless()
 
-    def _in_order(self, node: Node, programs: list[Program]) -> Iterator[tuple[float, Match | None]]:
+    def _in_order(
+        self, node: Node, programs: list[Program]
+    ) -> Iterator[tuple[float, Match | None]]:
         place = 0
         while place < len(programs):
             matches, place = self.applier.next_matches(node.structure, programs, place)
@@ -211,7 +215,12 @@ class Search:
                 yield gain, match
 
     def _add_node(
-        self, parent: Node | None, match: Match | None, structure: Structure, gain: float, stage: int
+        self,
+        parent: Node | None,
+        match: Match | None,
+        structure: Structure,
+        gain: float,
+        stage: int,
     ) -> Node:
         node = Node()
         node.index = len(self.nodes)

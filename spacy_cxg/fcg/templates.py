@@ -105,7 +105,9 @@ def _tokens(name: str, template: list[str], edges: dict[str, tuple[str, str]]) -
             spans.append(edges[item])
             continue
         word = f"{name}-word-{place + 1}"
-        word = edges[name][0] if place == 0 else edges[name][1] if place == len(template) - 1 else word
+        word = (
+            edges[name][0] if place == 0 else edges[name][1] if place == len(template) - 1 else word
+        )
         form.append(["string", word, string(item)])
         spans.append((word, word))
     return form + [["meets", left[1], right[0]] for left, right in pairwise(spans)]

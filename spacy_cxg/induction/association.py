@@ -8,11 +8,11 @@ from typing import NamedTuple
 import numpy
 from numpy.typing import NDArray
 
+from ..workspace import Arrays
 from .encoding import LEVELS, Encoded, Encoder
 from .matching import Matcher
 from .shards import Shard
 from .tally import Tally
-from .workspace import Arrays
 
 MIN_PAIR_COUNT = 5
 # A link below this never stands in the way of an edge.

@@ -18,6 +18,7 @@ from ..extras import require
 from ..files import StrPath
 from ..grammar import Grammar, storage
 from ..parallel import open_workers
+from ..workspace import open_workspace
 from . import report, resources
 from .encoding import Encoder
 from .progress import Progress
@@ -25,7 +26,6 @@ from .resources import ClassSource, TaggerSource, VectorSource
 from .settings import Settings
 from .stages import Stages
 from .tagging import fit_tagger
-from .workspace import open_workspace
 
 CorpusSource = Corpus | StrPath | Sequence[StrPath]
 
@@ -180,6 +180,6 @@ def _stages(
     with ExitStack() as stack:
         workers = stack.enter_context(open_workers(n_process, ray))
         folder = output or Path(stack.enter_context(TemporaryDirectory(prefix="spacy_cxg-")))
-        workspace = stack.enter_context(open_workspace(folder, keep_work))
+        workspace = stack.enter_context(open_workspace(folder, ".induction", keep_work))
         reporter = progress if isinstance(progress, Progress) else Progress(progress)
         yield Stages(corpus, lang, settings, workspace, workers, reporter)

@@ -5,13 +5,13 @@ from dataclasses import dataclass
 
 import numpy
 
+from ..workspace import Arrays
 from ._coder import BIT, Coder
 from .code_length import Frequencies
 from .encoding import CLASS, TAG, WORD, Encoded, Encoder
 from .matching import Matcher
 from .shards import Shard
 from .tokens import Ints
-from .workspace import Arrays
 
 # The shortest code has no use for `PRON would have` beside `PRON <modal> have`, but readers and
 # classifiers do. So a grammar is chosen for each set of levels, and they are joined.

@@ -11,8 +11,8 @@ from numpy.typing import NDArray
 from ..datasets import Corpus
 from ..grammar import RuleTagger, Spelling
 from ..parallel import in_batches
+from ..workspace import Workspace, make_key, pack, pack_words, unpack, unpack_words
 from .tokens import Tokens, passages, spell, tag, tokenize
-from .workspace import Workspace, make_key, pack, pack_words, unpack, unpack_words
 
 Item = TypeVar("Item")
 

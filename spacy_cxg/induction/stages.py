@@ -11,6 +11,7 @@ from ..datasets import Corpus
 from ..errors import InputError
 from ..grammar import Grammar, RuleTagger, Spelling, Usage, WordClasses
 from ..parallel import Workers, in_batches
+from ..workspace import Arrays, Workspace, make_key
 from . import candidates, examples, selection
 from .association import CountPairs, Edges, strong_links
 from .clustering import MIN_VECTORS, cluster, words_to_cluster
@@ -25,7 +26,6 @@ from .tokens import Ints
 from .treebanks import tag_with_model
 from .vectors import Vectors, epochs_for, file_vectors, pipeline_vectors, train_vectors
 from .vocabulary import Vocabulary, take_census
-from .workspace import Arrays, Workspace, make_key
 
 Result = TypeVar("Result")
 

@@ -9,9 +9,9 @@ from typing import NamedTuple
 import numpy
 
 from ..grammar.spelling import NUMBER, is_number, is_wordlike
+from ..workspace import Arrays, pack_words, unpack_words
 from .shards import Shard
 from .tokens import Ints
-from .workspace import Arrays, pack_words, unpack_words
 
 MAX_WORDS = 500_000
 # Past this many types the rarest are forgotten, so that memory stays flat.

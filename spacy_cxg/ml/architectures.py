@@ -151,7 +151,11 @@ def build_search_heuristics(
         _check(hidden >= 1, f"{direction}_hidden_width", hidden, "1 or more")
         _check_rates(dropout)
     return make_heuristics_model(
-        [make_network_layer(name, d, *sizes[d]) for name in dict.fromkeys(strategies) for d in sizes]
+        [
+            make_network_layer(name, d, *sizes[d])
+            for name in dict.fromkeys(strategies)
+            for d in sizes
+        ]
     )
 
 

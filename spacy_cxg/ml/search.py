@@ -41,7 +41,9 @@ def step_losses(
 
     scores = summaries @ weights["output"] + weights["output_bias"]
     if "sites" not in weights:
-        return functional.cross_entropy(scores[slot[chosen]], construction[chosen], reduction="none")
+        return functional.cross_entropy(
+            scores[slot[chosen]], construction[chosen], reduction="none"
+        )
     wanted = (summaries @ weights["wanted"]).index_select(0, slot)
     candidates = weights["candidates"].index_select(0, construction)
     scores = scores[slot, construction] + torch.tanh(sites + candidates + wanted) @ weights["fit"]
@@ -111,6 +113,9 @@ def _site_vectors(weights: Weights, states: Tensor, owner: Tensor, sites: Tensor
 
 def _gru_cell(inputs: Tensor, recurrent: Tensor, state: Tensor) -> Tensor:
     sizes = [2 * state.shape[-1], state.shape[-1]]
-    (gate_inputs, new_inputs), (gate_state, new_state) = inputs.split(sizes, -1), recurrent.split(sizes, -1)
+    (gate_inputs, new_inputs), (gate_state, new_state) = (
+        inputs.split(sizes, -1),
+        recurrent.split(sizes, -1),
+    )
     reset, update = torch.sigmoid(gate_inputs + gate_state).chunk(2, -1)
     return torch.lerp(torch.tanh(torch.addcmul(new_inputs, reset, new_state)), state, update)

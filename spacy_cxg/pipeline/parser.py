@@ -72,7 +72,12 @@ def make_parser(
     model: Model | None,
     scorer: Callable | None,
 ) -> "ConstructionParser":
-    limits = {"beam": beam, "max_nodes": max_nodes, "max_depth": max_depth, "max_seconds": max_seconds}
+    limits = {
+        "beam": beam,
+        "max_nodes": max_nodes,
+        "max_depth": max_depth,
+        "max_seconds": max_seconds,
+    }
     return ConstructionParser(
         name,
         grammar=grammar,
@@ -111,7 +116,10 @@ class ConstructionParser(Pipe):
         Settings().changed(self.limits)
         self.spans_key, self.details, self.model, self.scorer = spans_key, details, model, scorer
         self._grammar = grammar if isinstance(grammar, Grammar) else None
-        self._sources = {"grammar": None if self._grammar is not None else grammar, "heuristics": heuristics}
+        self._sources = {
+            "grammar": None if self._grammar is not None else grammar,
+            "heuristics": heuristics,
+        }
         self._heuristics: Heuristics | None = None
         self._trainer: Trainer | None = None
         self._guide: tuple[Any, Heuristic] | None = None
@@ -238,7 +246,9 @@ class ConstructionParser(Pipe):
     def _check_fit(self, model: Model) -> None:
         self.heuristics.check(self.grammar)
         for layer in model.layers:
-            if layer.attrs["direction"] not in self.heuristics.networks.get(layer.attrs["strategy"], {}):
+            if layer.attrs["direction"] not in self.heuristics.networks.get(
+                layer.attrs["strategy"], {}
+            ):
                 raise ModelError(f"the heuristics to train on from have no network {layer.name}.")
 
     def _stop_training(self) -> None:

@@ -11,15 +11,14 @@ from spacy.tokens import Doc
 from thinc.api import Model, to_numpy
 
 from ..errors import AnnotationError, CxGWarning
-from ..fcg import Grammar, Heuristic, Heuristics
-from ..fcg.inventory import COMPREHENSION, PRODUCTION
+from ..fcg import Grammar, Heuristics
+from ..fcg.inventory import COMPREHENSION, DIRECTIONS, PRODUCTION
 from ..fcg.learned.network import Network
 from ..fcg.learned.sequences import Reading
 from ..fcg.learned.traces import Lesson, replay, solve
 from ..fcg.tasks import comprehension_task, production_task
 from .parses import TRACES_KEY, get_meaning
 
-DIRECTIONS = (COMPREHENSION, PRODUCTION)
 MAX_VOCABULARY = 50_000
 # Past this, a lesson is replayed each time: about 2 ms, against 5 KB to keep it.
 _MAX_KEPT_LESSONS = 200_000
@@ -31,7 +30,9 @@ def untrained_heuristics(grammar: Grammar, model: Model, docs: Iterable[Doc]) ->
     for doc in docs:
         if (meaning := get_meaning(doc)) is not None:
             for task in (comprehension_task(doc.text, grammar.settings), production_task(meaning)):
-                counts[task.direction].update(Reading(task, grammar.inventory(task.direction)).tokens)
+                counts[task.direction].update(
+                    Reading(task, grammar.inventory(task.direction)).tokens
+                )
     if not counts[PRODUCTION]:
         raise AnnotationError(
             "no training example has a meaning. Set doc._.cxg_meaning on the reference docs, and "
@@ -120,10 +121,12 @@ class Trainer:
             return lesson
         given = doc.text if direction == COMPREHENSION else meaning
         stored = doc.user_data.get(TRACES_KEY) or {}
-        trace = stored.get(direction) if stored.get("grammar") == self._grammar.fingerprint else None
+        trace = (
+            stored.get(direction) if stored.get("grammar") == self._grammar.fingerprint else None
+        )
         lesson = replay(self._grammar, direction, given, trace, self._rows) if trace else None
         if lesson is None:
-            guide = self._guide() if key in self.unsolved else None
+            guide = self.heuristics.strongest() if key in self.unsolved else None
             trace = solve(self._grammar, direction, doc.text, meaning, guide, None, self._limits)
             if isinstance(trace, str):
                 self.unsolved[key] = trace
@@ -137,12 +140,3 @@ class Trainer:
                 counts[str(name)] = counts.get(str(name), 0) + 1
         self._lessons[key] = lesson if len(self._lessons) < _MAX_KEPT_LESSONS else None
         return lesson
-
-    def _guide(self) -> Heuristic:
-        return best_guide(self.heuristics)
-
-
-def best_guide(heuristics: Heuristics) -> Heuristic:
-    """Return the strongest strategy that was trained."""
-    trained = [name for name in ("neural_bindings", "neural") if name in heuristics.networks]
-    return heuristics.heuristic(trained[0] if trained else "priming")

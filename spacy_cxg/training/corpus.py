@@ -14,7 +14,9 @@ from ..pipeline.parses import TRACES_KEY, set_meaning
 
 
 @registry.readers("spacy-cxg.MeaningCorpus.v1")
-def make_meaning_corpus(path: Path | None, limit: int = 0) -> Callable[[Language], Iterator[Example]]:
+def make_meaning_corpus(
+    path: Path | None, limit: int = 0
+) -> Callable[[Language], Iterator[Example]]:
     """Read JSONL with utterances and meanings, or `.spacy` docs that have `._.cxg_meaning`."""
 
     def read(nlp: Language) -> Iterator[Example]:

@@ -14,7 +14,9 @@ def flatten(tree):
     def add(node):
         function, value, *inputs = node
         inputs = [add(child) for child in inputs]
-        program.append({"function": function, "inputs": inputs, "value_inputs": [value] * bool(value)})
+        program.append(
+            {"function": function, "inputs": inputs, "value_inputs": [value] * bool(value)}
+        )
         return len(program) - 1
 
     add(tree)

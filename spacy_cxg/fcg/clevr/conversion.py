@@ -10,7 +10,9 @@ from .programs import MAX_FUNCTIONS, Call, Program, as_tree, read_program, write
 _ARITIES = {
     "get-context": 0,
     **dict.fromkeys(["ask", "unique", "count", "exist"], 1),
-    **dict.fromkeys(["bind", "filter", "relate", "same", "query", "equal", "union", "intersect"], 2),
+    **dict.fromkeys(
+        ["bind", "filter", "relate", "same", "query", "equal", "union", "intersect"], 2
+    ),
     **dict.fromkeys(["equal-integer", "less-than", "greater-than"], 2),
 }
 # Their inputs are worded as noun phrases, and so need a noun.
@@ -66,7 +68,9 @@ def to_program(meaning: Any) -> Program:
     stack, entered, used = [asked[0][2]], set(), {asked[0][1]}
 
     def maker(term: Any, head: str | None = None) -> Predicate:
-        if term not in makers or (makers[term][0] != head if head else makers[term][0] in ("bind", "ask")):
+        if term not in makers or (
+            makers[term][0] != head if head else makers[term][0] in ("bind", "ask")
+        ):
             raise InputError(f"no {head or 'function'} in the meaning gives {term}.")
         used.add(term)
         return makers[term]
@@ -110,8 +114,11 @@ def to_program(meaning: Any) -> Program:
 def _makers(meaning: Meaning) -> dict[Any, Predicate]:
     """Map each variable to the predicate that has it as its output."""
     if not 0 < len(meaning) <= 4 * MAX_FUNCTIONS:
-        raise InputError("the meaning is empty, as a failed parse's is." if not meaning else
-                         f"the meaning has more than {4 * MAX_FUNCTIONS:,} predicates.")
+        raise InputError(
+            "the meaning is empty, as a failed parse's is."
+            if not meaning
+            else f"the meaning has more than {4 * MAX_FUNCTIONS:,} predicates."
+        )
     makers = {}
     for predicate in dict.fromkeys(meaning):
         if _ARITIES.get(predicate[0]) != len(predicate) - 2:

@@ -72,8 +72,10 @@ def read_program(program: Any) -> list[Call]:
             raise InputError(
                 f"{where}: {name} takes ({', '.join(signature.inputs)}), not ({', '.join(given)})."
             )
-        if not isinstance(values, list | tuple) or len(values) != bool(signature.values) or (
-            values and values[0] not in signature.values
+        if (
+            not isinstance(values, list | tuple)
+            or len(values) != bool(signature.values)
+            or (values and values[0] not in signature.values)
         ):
             wanted = f"one of {', '.join(signature.values)}" if signature.values else "no value"
             raise InputError(f"{where}: {name} takes {wanted}, not {repr(values)[:60]}.")

@@ -75,7 +75,9 @@ class Network:
         seed: int,
     ) -> "Network":
         random, weights = np.random.default_rng(seed), {}
-        for name, shape in shapes(len(vocabulary), constructions, width, hidden, with_sites).items():
+        for name, shape in shapes(
+            len(vocabulary), constructions, width, hidden, with_sites
+        ).items():
             is_table = name in ("words", "applied", "candidates")
             scale = 0.5 if is_table else 0 if "bias" in name else shape[-2:][0] ** -0.5
             weights[name] = (scale * random.standard_normal(shape)).astype(np.float32)

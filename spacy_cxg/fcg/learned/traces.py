@@ -74,7 +74,10 @@ def replay(
 ) -> Lesson | None:
     """Walk a trace again, and note what else was possible. Return None if it no longer fits."""
     search = grammar.search(direction, given, "depth_first")
-    reading, structure = Reading(search.task, grammar.inventory(direction)), search.nodes[0].structure
+    reading, structure = (
+        Reading(search.task, grammar.inventory(direction)),
+        search.nodes[0].structure,
+    )
     choices: list[tuple[int, ...]] = []
     chosen = []
     try:

@@ -4,7 +4,7 @@ import io
 import json
 import zipfile
 import zlib
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from pathlib import Path
 from typing import Any
 
@@ -48,7 +48,10 @@ class Heuristics:
     def check(self, grammar: Grammar) -> None:
         """Refuse a grammar other than the one that these were trained for, and say how it differs."""
         names = {construction.name for construction in grammar}
-        changes = {"lacks": set(self.constructions) - names, "adds": names - set(self.constructions)}
+        changes = {
+            "lacks": set(self.constructions) - names,
+            "adds": names - set(self.constructions),
+        }
         difference = " and ".join(
             f"{verb} {', '.join(sorted(which)[:3])}{' and others' * (len(which) > 3)}"
             for verb, which in changes.items()
@@ -73,6 +76,22 @@ class Heuristics:
         if not models:
             raise ModelError(f"these heuristics were trained without the strategy {strategy}.")
         return _GUIDES[strategy](models, self.constructions, self._check)
+
+    def strongest(self) -> Heuristic:
+        """Return the best of the strategies that were trained."""
+        trained = [name for name in ("neural_bindings", "neural") if name in self.networks]
+        return self.heuristic(trained[0] if trained else "priming")
+
+    def untrained(self, seed: int = 0) -> "Heuristics":
+        """Return networks of the same sizes with random weights: a control for what was learned."""
+        control = replace(self, priming={direction: {} for direction in self.priming}, networks={})
+        for strategy, networks in self.networks.items():
+            for direction, trained in networks.items():
+                vocabulary, weights = trained.vocabulary, trained.weights
+                sizes = len(self.constructions), weights["words"].shape[1], len(weights["query"])
+                network = Network.untrained(vocabulary, *sizes, "sites" in weights, seed)
+                control.networks.setdefault(strategy, {})[direction] = network
+        return control
 
     def to_bytes(self) -> bytes:
         header: dict[str, Any] = {
@@ -102,7 +121,9 @@ class Heuristics:
             with np.load(io.BytesIO(data), allow_pickle=False) as arrays:
                 header = json.loads(arrays["header"].tobytes())
                 check_model_format(source, header["format_version"], FORMAT_VERSION)
-                heuristics = cls(*(header[k] for k in ("fingerprint", "grammar_name", "constructions")))
+                heuristics = cls(
+                    *(header[k] for k in ("fingerprint", "grammar_name", "constructions"))
+                )
                 heuristics.priming = {key: dict(rows) for key, rows in header["priming"].items()}
                 for prefix, vocabulary in header["vocabularies"].items():
                     strategy, direction = prefix.split(".")

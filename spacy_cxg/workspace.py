@@ -13,11 +13,10 @@ from typing import Any
 
 import numpy
 
-from ..about import __version__
-from ..errors import InputError, OutputError
-from ..output import atomic_write
+from .about import __version__
+from .errors import InputError, OutputError
+from .output import atomic_write
 
-FOLDER_NAME = ".induction"
 # Part of every key. Raise it when a stage's result or its layout changes.
 FORMAT_VERSION = 1
 
@@ -29,6 +28,9 @@ class Workspace:
 
     def __init__(self, folder: Path) -> None:
         self.folder = folder
+
+    def __contains__(self, key: str) -> bool:
+        return (self.folder / key).is_file()
 
     def load(self, key: str) -> Arrays | None:
         """Return a result, or None if it is missing or damaged."""
@@ -51,11 +53,11 @@ class Workspace:
 
 
 @contextmanager
-def open_workspace(output: Path, keep: bool) -> Iterator[Workspace]:
+def open_workspace(output: Path, name: str, keep: bool = False) -> Iterator[Workspace]:
     """Lock the workspace in an output folder. Unless told to `keep` it, delete it on success."""
     from filelock import FileLock, Timeout  # Slow to import, and seldom needed.
 
-    folder = output / FOLDER_NAME
+    folder = output / name
     with ExitStack() as stack:
         try:
             made = [path for path in (output, folder) if not path.exists()]

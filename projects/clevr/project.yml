@@ -1,0 +1,89 @@
+title: Search heuristics for the CLEVR grammar
+description: >-
+  Trains `priming`, `neural` and `neural_bindings`, and compares them with `depth_first` and `sets`,
+  as in Van Eecke, Nevens and Beuls (2022), Neural heuristics for scaling constructional language
+  processing.
+
+vars:
+  # A folder with train.jsonl and dev.jsonl, or with the official CLEVR_train_questions.json and
+  # CLEVR_val_questions.json, at any depth. `spacy project assets` fetches the official ones.
+  local: assets
+  # The folder of this run, within corpus/, training/ and metrics/.
+  name: clevr
+  # parser, or parser_paper for the paper's sizes.
+  config: parser
+  # For the paper's config, 100000.
+  steps: 3000
+  rounds: 3
+  # Leave every Nth question family out of training, to test on them. 0 keeps all.
+  leave_out: 0
+  # How many questions to use. 0 is all.
+  train_limit: 0
+  test_limit: 0
+  strategies: depth_first sets priming neural neural_bindings
+  gpu_id: -1
+
+directories: [assets, corpus, training, metrics]
+
+assets:
+  # Johnson et al. 2017, CC BY 4.0.
+  - dest: assets/CLEVR_v1.0_no_images.zip
+    url: https://dl.fbaipublicfiles.com/clevr/CLEVR_v1.0_no_images.zip
+
+workflows:
+  all: [data, bootstrap, train, evaluate, plot]
+
+commands:
+  - name: data
+    help: Write the training and test questions, and questions deeper than any in training.
+    script:
+      - >-
+        python data.py '${vars.local}' corpus/${vars.name} --leave-out ${vars.leave_out}
+        --train-limit ${vars.train_limit} --test-limit ${vars.test_limit}
+
+  - name: bootstrap
+    help: Solve the training questions in both directions.
+    script:
+      - >-
+        python -m spacy cxg bootstrap ../../configs/${vars.config}.cfg --output corpus/${vars.name}
+        --rounds ${vars.rounds} --gpu-id ${vars.gpu_id}
+        --paths.train corpus/${vars.name}/train.jsonl --vars.steps ${vars.steps}
+    deps:
+      - corpus/${vars.name}/train.jsonl
+    outputs:
+      - corpus/${vars.name}/solved.jsonl
+
+  - name: train
+    help: Train the three heuristics.
+    script:
+      - >-
+        python -m spacy train ../../configs/${vars.config}.cfg --output training/${vars.name}
+        --paths.train corpus/${vars.name}/solved.jsonl --paths.dev corpus/${vars.name}/watch.jsonl
+        --vars.steps ${vars.steps} --gpu-id ${vars.gpu_id}
+    deps:
+      - corpus/${vars.name}/solved.jsonl
+    outputs:
+      - training/${vars.name}/model-last
+
+  - name: evaluate
+    help: Write the paper's tables 1 and 2, for the test questions and for the deeper ones.
+    script:
+      - >-
+        python -m spacy cxg strategies corpus/${vars.name}/test.jsonl --output metrics/${vars.name}
+        --model training/${vars.name}/model-last --strategies '${vars.strategies}' --by group
+      - >-
+        python -m spacy cxg strategies corpus/${vars.name}/deeper.jsonl
+        --output metrics/${vars.name}/deeper
+        --model training/${vars.name}/model-last --strategies '${vars.strategies}' --by group
+    deps:
+      - training/${vars.name}/model-last
+      - corpus/${vars.name}/test.jsonl
+    outputs:
+      - metrics/${vars.name}/searches.csv
+
+  - name: plot
+    help: Draw the violin plots. It needs the extra `plots`.
+    script:
+      - python plot.py metrics/${vars.name}/searches.csv metrics/${vars.name}/violins.png
+    deps:
+      - metrics/${vars.name}/searches.csv
