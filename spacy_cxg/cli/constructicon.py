@@ -19,7 +19,7 @@ from ..network import KINDS, Concordance, Constructicon
 from ..network.concordance import MAX_LINES
 from ..output import atomic_write
 from . import pages
-from .extract import _process
+from .annotating import process
 from .pipelines import build_pipeline
 from .reporting import note
 
@@ -123,7 +123,7 @@ def _read_corpus(
         nlp.select_pipes(disable=nlp.pipe_names[nlp.pipe_names.index(writers[0]) + 1 :]),
         tqdm(reader, unit=" docs", delay=1, leave=False, disable=None) as texts,
     ):
-        for text, doc in _process(nlp, texts):
+        for text, doc in process(nlp, texts):
             concordance.add(doc, pages.place(text, files))
     if reader.skipped:
         note(f"Skipped {reader.skipped:,} blank {reader.unit.value}(s).")

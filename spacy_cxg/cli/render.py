@@ -20,7 +20,7 @@ from ..output import atomic_write
 from ..pipeline import AspectClassifier
 from ..pipeline.scorers import ASPECTS_KEY
 from . import pages
-from .extract import Selection
+from .options import Selection
 from .pipelines import build_pipeline
 from .reporting import note
 

@@ -26,7 +26,8 @@ class CategorialNetwork:
     def unifiable(self, mode: str) -> dict[str, set[str]]:
         """Map each category to those that it unifies with."""
         if mode == "any":
-            return dict.fromkeys(self.categories, set(self.categories))
+            everything = set(self.categories)  # Shared, or it would take quadratic room.
+            return dict.fromkeys(self.categories, everything)
         neighbours: dict[str, set[str]] = {}
         for one, other, weight in self.links:
             if weight > 0 or not mode.startswith("positive"):

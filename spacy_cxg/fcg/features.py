@@ -148,7 +148,8 @@ class FeatureReader:
             value = [list(pair) for pair in value.items()]
         if not isinstance(value, list | tuple):
             raise TermError(f"a {kind} must be a list, not {shown(value)}")
-        wanted, excluded = [], []
+        wanted: list[Any] = []
+        excluded: list[Any] = []
         for place, item in enumerate(value):
             if _is_not(item):
                 excluded += value[place + 1 :]

@@ -119,7 +119,7 @@ class Grammar:
         return grammar
 
     def shuffled(self, seed: int) -> "Grammar":
-        """Return a copy that tries constructions of equal score in a random order, as Babel does."""
+        """Return a copy that tries constructions of equal score in random order, like Babel."""
         grammar, entries = self.copy(), list(self._compiled.items())
         random.Random(seed).shuffle(entries)
         grammar._compiled = dict(entries)
@@ -277,7 +277,7 @@ class Grammar:
             raise SettingError(f"a heuristic must be an fcg.Heuristic, not {shown(heuristic)}.")
         if heuristic is not None:
             heuristic.check(self.fingerprint)
-        settings = self.settings_for(strategy or (heuristic and "best_first"), changes)
+        settings = self.settings_for(strategy or ("best_first" if heuristic else None), changes)
         task: Task = (
             comprehension_task(given, settings)
             if direction == COMPREHENSION

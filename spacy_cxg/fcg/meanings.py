@@ -66,7 +66,7 @@ def _rows(meaning: Meaning) -> list[_Row]:
 
 
 def _refined(rows: list[list[_Row]], colours: list[_Colours]) -> list[_Colours] | None:
-    """Split variables by the company that they keep. Return None if the two sides come to differ."""
+    """Split variables by the company that they keep. Return None if the sides come to differ."""
     while True:
         palette: dict[Any, int] = {}
         refined = []

@@ -1,4 +1,4 @@
-"""The search heuristic's loss in torch, for a batch. `fcg/learned/network.py` is the same network."""
+"""The search heuristic's loss in torch. `fcg/learned/network.py` is the same network."""
 
 from collections.abc import Mapping, Sequence
 

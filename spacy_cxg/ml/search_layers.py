@@ -46,7 +46,7 @@ def _init(model: Model, X: Network | None = None, Y: Any = None) -> None:
     if find_spec("torch") is None:
         raise ModelError("training a heuristic needs torch. Run: pip install 'spacy_cxg[torch]'")
     for name, values in X.weights.items() if X is not None else ():
-        model.set_param(name, model.ops.asarray(values.copy()))
+        model.set_param(name, model.ops.xp.array(values))
 
 
 def _forward(model: Model, batch: Batch, is_train: bool) -> tuple[float, Callable[[float], Any]]:
@@ -60,6 +60,8 @@ def _forward(model: Model, batch: Batch, is_train: bool) -> tuple[float, Callabl
     def backprop(scale: float) -> None:
         (scale * loss).backward()
         for name, tensor in weights.items():
-            model.inc_grad(name, torch2xp(tensor.grad.contiguous(), ops=model.ops))
+            assert tensor.grad is not None
+            gradient: Any = torch2xp(tensor.grad.contiguous(), ops=model.ops)
+            model.inc_grad(name, gradient)
 
     return float(loss.detach()), backprop

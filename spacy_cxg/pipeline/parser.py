@@ -116,7 +116,7 @@ class ConstructionParser(Pipe):
         Settings().changed(self.limits)
         self.spans_key, self.details, self.model, self.scorer = spans_key, details, model, scorer
         self._grammar = grammar if isinstance(grammar, Grammar) else None
-        self._sources = {
+        self._sources: dict[str, Any] = {
             "grammar": None if self._grammar is not None else grammar,
             "heuristics": heuristics,
         }

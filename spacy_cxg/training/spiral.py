@@ -47,7 +47,7 @@ class _Solver:
     limits: Mapping[str, Any]
 
     def __call__(self, shard: Shard) -> list[Trace | str]:
-        guide = self.heuristics and self.heuristics.strongest()
+        guide = self.heuristics.strongest() if self.heuristics else None
         return [solve(self.grammar, *search, guide, None, self.limits) for search in shard]
 
 

@@ -46,7 +46,7 @@ class Heuristics:
         return cls(grammar.fingerprint, str(grammar.meta.get("name", "unnamed")), names)
 
     def check(self, grammar: Grammar) -> None:
-        """Refuse a grammar other than the one that these were trained for, and say how it differs."""
+        """Refuse any grammar but the one that these were trained for, and say how it differs."""
         names = {construction.name for construction in grammar}
         changes = {
             "lacks": set(self.constructions) - names,
