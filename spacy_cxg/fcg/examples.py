@@ -28,10 +28,7 @@ def read_pairings(path: StrPath) -> Iterator[Pairing]:
             continue
         try:
             record = read_record(line)
-            texts = [record[key] for key in _UTTERANCE_KEYS if key in record]
-            if not texts or not isinstance(texts[0], str):
-                raise InputError(f"it needs text under one of: {', '.join(_UTTERANCE_KEYS)}.")
-            yield Pairing(texts[0], meaning_of(record), record, number)
+            yield Pairing(utterance_of(record), meaning_of(record), record, number)
         except InputError as error:
             raise InputError(f"{display_name(path)}, line {number}: {error}") from None
 
@@ -52,6 +49,15 @@ def read_record(line: str) -> dict[str, Any]:
     if not isinstance(record, dict):
         raise InputError("each line must be a JSON object.")
     return {key.strip().lower(): value for key, value in record.items()}
+
+
+def utterance_of(record: dict[str, Any]) -> str:
+    texts = [record[key] for key in _UTTERANCE_KEYS if key in record]
+    if not texts and "questions" in record:
+        raise InputError("this is CLEVR's own layout. projects/clevr/data.py turns it into JSONL.")
+    if not texts or not isinstance(texts[0], str):
+        raise InputError(f"it needs text under one of: {', '.join(_UTTERANCE_KEYS)}.")
+    return texts[0]
 
 
 def meaning_of(record: dict[str, Any]) -> Meaning:

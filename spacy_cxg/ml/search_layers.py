@@ -5,12 +5,11 @@ pipeline, whose config builds these layers on every load, runs where torch is no
 """
 
 from collections.abc import Callable, Sequence
-from importlib.util import find_spec
 from typing import Any
 
 from thinc.api import Model, torch2xp, xp2torch
 
-from ..errors import ModelError
+from ..extras import require
 from ..fcg.learned.network import Network, shapes
 from ..fcg.learned.traces import Lesson
 
@@ -43,8 +42,7 @@ def _forward_each(model: Model, batches: Sequence[Batch], is_train: bool) -> tup
 
 
 def _init(model: Model, X: Network | None = None, Y: Any = None) -> None:
-    if find_spec("torch") is None:
-        raise ModelError("training a heuristic needs torch. Run: pip install 'spacy_cxg[torch]'")
+    require("training a heuristic", "torch", "torch")
     for name, values in X.weights.items() if X is not None else ():
         model.set_param(name, model.ops.xp.array(values))
 

@@ -116,7 +116,9 @@ class ConstructionParser(Pipe):
         Settings().changed(self.limits)
         self.spans_key, self.details, self.model, self.scorer = spans_key, details, model, scorer
         self._grammar = grammar if isinstance(grammar, Grammar) else None
+        # What the config says. What was assigned since is saved, and holds while this does.
         self._sources: dict[str, Any] = {
+            "strategy": strategy,
             "grammar": None if self._grammar is not None else grammar,
             "heuristics": heuristics,
         }
@@ -181,6 +183,12 @@ class ConstructionParser(Pipe):
     def formulate(self, meaning: Any) -> Result:
         """Return an utterance for a list of predicates, or a result that says why there is none."""
         return self.grammar.formulate(meaning, *self._search(), **self.limits)
+
+    def comprehend_all(self, utterance: str) -> list[Result]:
+        return self.grammar.comprehend_all(utterance, *self._search(), **self.limits)
+
+    def formulate_all(self, meaning: Any) -> list[Result]:
+        return self.grammar.formulate_all(meaning, *self._search(), **self.limits)
 
     def _search(self) -> tuple[str | None, Heuristic | None]:
         if self.strategy not in LEARNED_STRATEGIES:
@@ -268,6 +276,8 @@ class ConstructionParser(Pipe):
     def to_bytes(self, *, exclude: Iterable[str] = ()) -> bytes:
         """Serialize the grammar and the heuristics. The settings are in the pipeline's config."""
         parts: dict[str, Any] = {"format_version": FORMAT_VERSION}
+        if self.strategy != self._sources["strategy"]:
+            parts["strategy"] = self.strategy
         if "grammar" not in exclude:
             parts["grammar"] = json.dumps(self.grammar.to_ofef())
         if "heuristics" not in exclude and (heuristics := self._carried_heuristics()):
@@ -277,6 +287,7 @@ class ConstructionParser(Pipe):
     def from_bytes(self, data: bytes, *, exclude: Iterable[str] = ()) -> "ConstructionParser":
         parts = srsly.msgpack_loads(data)
         check_model_format(self.name, parts["format_version"], FORMAT_VERSION)
+        self.strategy = parts.get("strategy", self.strategy)
         if "grammar" in parts and "grammar" not in exclude:
             self.grammar = restore(json.loads(parts["grammar"]))
         if "heuristics" in parts and "heuristics" not in exclude:
@@ -293,8 +304,9 @@ class ConstructionParser(Pipe):
         else:
             (folder / FILE_NAME).unlink(missing_ok=True)
         with atomic_write(folder / _SOURCES_FILE) as stream:
-            sources = {"format_version": FORMAT_VERSION, **self._sources}
-            stream.write(json.dumps(sources, default=str).encode())
+            config = {part: _as_text(source) for part, source in self._sources.items()}
+            saved = {"format_version": FORMAT_VERSION, "config": config, "strategy": self.strategy}
+            stream.write(json.dumps(saved).encode())
         if unsolved := self._trainer.report_unsolved() if self._trainer else []:
             with atomic_write(folder / _UNSOLVED_FILE) as stream:
                 stream.writelines(json.dumps(row).encode() + b"\n" for row in unsolved)
@@ -309,10 +321,10 @@ class ConstructionParser(Pipe):
         kept = {
             part
             for part, source in self._sources.items()
-            if part not in exclude and (source is None or saved[part] in (None, str(source)))
+            if part not in exclude and saved["config"][part] == _as_text(source)
         }
-        if saved["heuristics"] is None and self._sources["heuristics"]:
-            kept.discard("heuristics")
+        if "strategy" in kept:
+            self.strategy = saved["strategy"]
         if "grammar" in kept and (folder / _GRAMMAR_FILE).is_file():
             with warnings.catch_warnings():  # They were given when the grammar was first read.
                 warnings.simplefilter("ignore", CxGWarning)
@@ -330,3 +342,7 @@ class ConstructionParser(Pipe):
     def __setstate__(self, state: dict[str, Any]) -> None:
         register_parse_extensions()
         vars(self).update(state)
+
+
+def _as_text(source: StrPath | None) -> str | None:
+    return None if source is None else str(source)

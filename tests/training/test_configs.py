@@ -38,7 +38,8 @@ def answer(name, nlp, word):
 
 
 def test_every_config_has_a_case(root):
-    assert {path.stem for path in root.glob("configs/*.cfg")} == set(CASES)
+    in_test_heuristics = {"parser", "parser_paper"}
+    assert {path.stem for path in root.glob("configs/*.cfg")} == {*CASES, *in_test_heuristics}
 
 
 # `spacy package` leaves its files for the garbage collector to close.

@@ -1,0 +1,60 @@
+"""The file of `parse --scene`: one scene, JSONL with one a line, or CLEVR's official list."""
+
+import json
+import re
+from pathlib import Path
+from typing import Any
+
+from ..errors import InputError
+from ..files import read_lines
+
+_SCENE_KEYS = ("id", "image_index")
+_QUESTION_KEYS = ("scene", "image_index")
+_SPACE = re.compile(r"\s*")
+
+
+class Scenes:
+    def __init__(self, path: Path) -> None:
+        self._path = path
+        scenes: list[Any] = []
+        for value in _json_values(path):
+            listed = value.get("scenes", value) if isinstance(value, dict) else value
+            scenes += listed if isinstance(listed, list) else [listed]
+        if not scenes or not all(isinstance(s, dict) and "objects" in s for s in scenes):
+            raise InputError(f"{path}: a scene must be a JSON object that has `objects`.")
+        self._only = scenes[0] if len(scenes) == 1 else None
+        self._by_id = {_first_of(scene, _SCENE_KEYS): scene for scene in scenes}
+
+    def of(self, question: dict[str, Any]) -> dict[str, Any]:
+        """Return the only scene, or the one that a question's record names."""
+        wanted = _first_of(question, _QUESTION_KEYS)
+        if self._only is not None:
+            return self._only
+        if wanted is None:
+            raise InputError(
+                f'{self._path} has several scenes. Name one: {{"question": "...", "scene": 7}}'
+            )
+        if wanted not in self._by_id:
+            raise InputError(f"{self._path} has no scene {wanted}.")
+        return self._by_id[wanted]
+
+
+def _first_of(record: dict[str, Any], keys: tuple[str, ...]) -> str | None:
+    return next((str(record[key]) for key in keys if key in record), None)
+
+
+def _json_values(path: Path) -> list[Any]:
+    text, decoder = "\n".join(read_lines(path)).rstrip(), json.JSONDecoder()
+    values, end = [], 0
+    try:
+        while end < len(text):
+            space = _SPACE.match(text, end)
+            value, end = decoder.raw_decode(text, space.end() if space else end)
+            values.append(value)
+    except json.JSONDecodeError as error:
+        raise InputError(f"{path}, line {error.lineno}: not valid JSON ({error.msg}).") from None
+    except (RecursionError, ValueError):
+        raise InputError(
+            f"{path}: the JSON is nested too deeply, or a number is too long."
+        ) from None
+    return values

@@ -1,0 +1,74 @@
+"""The costs of searches as Markdown tables and as CSV."""
+
+from collections.abc import Iterator, Sequence
+
+import numpy as np
+
+from ..fcg.inventory import DIRECTIONS
+from ..output import csv_cell
+from .search_costs import Cost
+from .tables import markdown
+
+_HEADER = ["strategy", "right", "stopped", "size", "sd", "max", "waste cut", "matches"]
+_TIMES = ["ms", "sd", "p99", "max"]
+_BASELINE = "depth_first"
+
+
+def cost_tables(costs: Sequence[Cost]) -> str:
+    """Return a table for each direction, and one of the groups if there are several."""
+    sections = []
+    for direction in DIRECTIONS:
+        runs = _grouped([cost for cost in costs if cost.direction == direction], "strategy")
+        waste = _mean_size(runs[_BASELINE]) - 1 if _BASELINE in runs else 0
+        rows = [_row(name, searches, waste) for name, searches in runs.items()]
+        sections += [f"## {direction.capitalize()}", markdown([_HEADER + _TIMES, *rows])]
+        groups = _grouped([cost for cost in costs if cost.direction == direction], "group")
+        if len(groups) > 1:
+            rows = [_group_row(name, searches) for name, searches in sorted(groups.items())]
+            sections.append(markdown([["group", "inputs", *runs], *rows]))
+    return "\n\n".join(sections) + "\n"
+
+
+def csv_lines(costs: Sequence[Cost]) -> Iterator[str]:
+    yield ",".join(Cost._fields) + "\n"
+    for cost in costs:
+        yield ",".join(csv_cell(v) if isinstance(v, str) else str(round(v, 6)) for v in cost) + "\n"
+
+
+def _grouped(costs: Sequence[Cost], field: str) -> dict[str, list[Cost]]:
+    groups: dict[str, list[Cost]] = {}
+    for cost in costs:
+        groups.setdefault(getattr(cost, field), []).append(cost)
+    return groups
+
+
+def _mean_size(costs: Sequence[Cost]) -> float:
+    return float(np.mean([cost.size for cost in costs]))
+
+
+def _row(name: str, costs: Sequence[Cost], baseline_waste: float) -> list[str]:
+    sizes = np.array([cost.size for cost in costs])
+    times = 1000 * np.array([cost.seconds for cost in costs])
+    outcomes = [cost.outcome for cost in costs]
+    has_share = baseline_waste > 0 and name != _BASELINE
+    cut = 1 - (sizes.mean() - 1) / baseline_waste if has_share else -1
+    return [
+        name,
+        f"{outcomes.count('right'):,} of {len(costs):,}",
+        f"{outcomes.count('stopped'):,}",
+        f"{sizes.mean():.4f}",
+        f"{sizes.std():.3f}",
+        f"{sizes.max():.2f}",
+        f"{cut:.1%}" if cut > 0 else "none" if has_share else "",
+        f"{np.mean([cost.matches for cost in costs]):,.0f}",
+        *(f"{ms:.2f}" for ms in (times.mean(), times.std(), np.percentile(times, 99), times.max())),
+    ]
+
+
+def _group_row(name: str, costs: Sequence[Cost]) -> list[str]:
+    cells, runs = [], _grouped(costs, "strategy")
+    for searches in runs.values():
+        missed = sum(cost.outcome != "right" for cost in searches)
+        cells.append(f"{_mean_size(searches):.4f}" + (f" ({missed:,} missed)" if missed else ""))
+    label = " ".join(name.replace("|", "/").split()) or "(none)"
+    return [label, f"{len(costs) // len(runs):,}", *cells]
