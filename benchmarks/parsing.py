@@ -1,4 +1,4 @@
-"""The time of comprehending and producing CLEVR questions, against a spaCy pipeline's, and memory."""
+"""Comprehending and producing CLEVR questions: time against a spaCy pipeline, and memory."""
 
 import argparse
 import gc
