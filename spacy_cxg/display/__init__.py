@@ -3,6 +3,7 @@
 from .displacy import to_displacy
 from .explorer import explore
 from .page import Page
+from .parse import render_parse
 from .text import render
 
-__all__ = ["Page", "explore", "render", "to_displacy"]
+__all__ = ["Page", "explore", "render", "render_parse", "to_displacy"]

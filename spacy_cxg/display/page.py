@@ -10,6 +10,7 @@ from typing import Any
 from jinja2 import Environment, PackageLoader, StrictUndefined
 from markupsafe import Markup
 
+from ..errors import SettingError
 from ..files import StrPath
 from ..output import atomic_write
 
@@ -76,6 +77,11 @@ def make_page(
         fragment = _fill("frame", title=title, document=str(document), height=frame_height)
     result._in_notebook = showable(fragment)
     return result
+
+
+def check_limit(name: str, value: int) -> None:
+    if not isinstance(value, int) or value < 1:
+        raise SettingError(f"{name} is {value!r}. Use a whole number from 1.")
 
 
 def counted(number: int, noun: str) -> str:

@@ -2,19 +2,23 @@
 
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
-from itertools import chain, repeat
+from itertools import chain, islice, repeat
+from typing import Any
 
 from spacy.language import Language
 from spacy.tokens import Doc, Span
 
 from ..errors import SettingError
+from ..fcg import Result
 from ..files import StrPath
 from ..grammar import Grammar, load_grammar
 from ..pipeline.extensions import SPANS_KEY
+from ..pipeline.parses import PARSE_KEY
 from ..pipeline.scorers import ASPECTS_KEY
 from .annotations import Annotations, finder_of
 from .class_words import ClassWords, Words
-from .page import Page, counted, make_page
+from .page import Page, check_limit, counted, make_page
+from .parse import render_parse
 from .predictions import Aspect, Weights, aspects_of, categories_of, weights_of
 from .stacking import MAX_LANES, Stack, stack
 
@@ -45,7 +49,7 @@ class Figure:
 
 
 def render(
-    docs: Doc | Span | Iterable[Doc | Span],
+    docs: Doc | Span | Result | Iterable[Doc | Span | Result],
     nlp: Language | None = None,
     *,
     grammar: Grammar | StrPath | None = None,
@@ -53,14 +57,15 @@ def render(
     component: str | None = None,
     spans_key: str = SPANS_KEY,
     aspects_key: str = ASPECTS_KEY,
-    title: str = "Constructions",
+    title: str | None = None,
     names: Iterable[str] = (),
     max_tokens: int = MAX_TOKENS,
     page: bool = True,
 ) -> Page:
     """Return HTML that shows each construction's slots under their tokens.
 
-    docs: Processed docs, or spans of them such as sentences.
+    docs: Processed docs, or spans of them such as sentences. FCG results, and docs that have a
+        parse but no constructions, go to `render_parse`.
     nlp: Their pipeline. It gives the grammar, the candidates, and R-HGAT's attention.
     grammar: Where to look up the classes' words, if not in the pipeline's.
     candidates: Also show the matches that were not selected: those that `nlp` finds, or with no
@@ -70,12 +75,16 @@ def render(
     max_tokens: The page ends after this many, and says so.
     page: Whether to return a whole document, or a fragment to put into another.
     """
-    if not isinstance(max_tokens, int) or max_tokens < 1:
-        raise SettingError(f"max_tokens is {max_tokens!r}. Use a whole number from 1.")
+    check_limit("max_tokens", max_tokens)
     if nlp is not None and not isinstance(nlp, Language):
         raise SettingError(
             f"nlp must be a pipeline, not {type(nlp).__name__}. Name other arguments: grammar=..."
         )
+    is_many = isinstance(docs, Iterable) and not isinstance(docs, Doc | Span | str)
+    rest: Iterator[Any] = iter(docs if is_many else [docs])  # type: ignore[arg-type]
+    first = list(islice(rest, 1))
+    if first and spans_key == SPANS_KEY and _is_only_parsed(first[0]):
+        return render_parse(chain(first, rest), title=title, names=names, page=page)
     finder = finder_of(nlp, spans_key)
     if grammar is not None and not isinstance(grammar, Grammar):
         grammar = load_grammar(grammar)
@@ -83,7 +92,7 @@ def render(
     figures: list[Figure] = []
     tokens, slots = max_tokens, max(max_tokens * SLOTS_PER_TOKEN, _MIN_SLOTS)
     found, is_cut_short = None, False
-    for part, name in zip(_parts(docs), chain(names, repeat("")), strict=False):
+    for part, name in zip(_parts(chain(first, rest)), chain(names, repeat("")), strict=False):
         if tokens <= 0:
             is_cut_short = True
             break
@@ -115,7 +124,7 @@ def render(
             break
     return make_page(
         "text",
-        title,
+        title or "Constructions",
         styles=["text.css"],
         scripts=["text.js"],
         page=page,
@@ -140,9 +149,16 @@ def _notices(figures: list[Figure], is_cut_short: bool, class_words: ClassWords)
         yield "The classes' words are not shown, since their grammar is unknown. Pass it: grammar=."
 
 
-def _parts(docs: Doc | Span | Iterable[Doc | Span]) -> Iterator[Span]:
-    is_many = isinstance(docs, Iterable) and not isinstance(docs, Doc | Span | str)
-    for doc in docs if is_many else [docs]:
+def _is_only_parsed(item: object) -> bool:
+    if isinstance(item, Doc):
+        return SPANS_KEY not in item.spans and item.user_data.get(PARSE_KEY) is not None
+    return isinstance(item, Result)
+
+
+def _parts(docs: Iterable[object]) -> Iterator[Span]:
+    for doc in docs:
+        if isinstance(doc, Result):
+            raise SettingError("one page cannot show both texts and results. Use render_parse.")
         if not isinstance(doc, Doc | Span):
             raise SettingError(
                 f"render takes docs or spans, not {type(doc).__name__}. Process the text first: "

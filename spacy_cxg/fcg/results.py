@@ -88,6 +88,11 @@ class Result:
         meaning = format_predicates(self.meaning, ", ")
         return f"Result(ok=True, utterance={self.utterance!r}, meaning={meaning!r})"
 
+    def _repr_html_(self) -> str:
+        from ..display import render_parse
+
+        return render_parse(self)._repr_html_()
+
 
 def _frozen(value: Any) -> Any:
     """JSON gives lists where msgpack gives tuples."""
