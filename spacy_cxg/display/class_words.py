@@ -1,13 +1,13 @@
 """The typical words of the classes in a doc's labels."""
 
-import gc
 from collections.abc import Iterable, Iterator
 from functools import cached_property
 from typing import NamedTuple
 
 from spacy.tokens import Doc
 
-from ..grammar import Grammar, c2xg
+from ..grammar import Grammar, c2xg, core, load_grammar
+from ..grammar.grammar import grammars_in_memory
 from .stacking import Band
 
 _TYPICAL, _COMMONEST = 3, 10
@@ -39,6 +39,7 @@ class ClassWords:
 
     def __init__(self, grammar: Grammar | None) -> None:
         self._grammar = grammar
+        self._loaded: dict[str, Grammar] = {}
         self.has_gaps = False
 
     def of(self, doc: Doc, bands: Iterable[Band]) -> dict[str, Words]:
@@ -72,13 +73,21 @@ class ClassWords:
             yield [self._grammar]
             return
         yield self._in_memory
-        if (name := f"c2xg/{lang}") in c2xg.NAMES and c2xg.location(name).is_file():
-            self._in_memory.append(c2xg.load(name))
-            yield self._in_memory[-1:]
+        for name in _names_at_hand(lang):
+            if name not in self._loaded:
+                self._loaded[name] = load_grammar(name)
+            yield [self._loaded[name]]
 
     @cached_property
     def _in_memory(self) -> list[Grammar]:
-        return [found for found in gc.get_referrers(Grammar) if type(found) is Grammar]
+        return grammars_in_memory()
+
+
+def _names_at_hand(lang: str) -> Iterator[str]:
+    """The language's named grammars that need no download."""
+    yield from (name for name in core.NAMES if name.startswith(f"core/{lang}-"))
+    if (name := f"c2xg/{lang}") in c2xg.NAMES and c2xg.location(name).is_file():
+        yield name
 
 
 def _words(grammar: Grammar, number: int) -> Words:

@@ -175,7 +175,7 @@ class _FeatureReader:
         self.is_abridged = False
 
     def read(self, features: Mapping[str, Any], depth: int) -> list[Feature]:
-        read = []
+        read: list[Feature] = []
         for name, value in features.items():
             if self.room <= 0:
                 self.is_abridged = True

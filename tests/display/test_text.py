@@ -11,12 +11,13 @@ from spacy import displacy
 from spacy.tokens import Doc, DocBin, Span
 from spacy.vocab import Vocab
 
-from spacy_cxg import Grammar, read_attention
-from spacy_cxg.display import render, stacking, to_displacy
+from spacy_cxg import Grammar, load_grammar, read_attention
+from spacy_cxg.display import class_words, render, stacking, to_displacy
 from spacy_cxg.display.annotations import SortedSpans
 from spacy_cxg.display.class_words import typical_words
 from spacy_cxg.errors import AnnotationError, SettingError
 from spacy_cxg.grammar import WordClasses
+from spacy_cxg.grammar.grammar import grammars_in_memory
 from tests import models
 from tests.display.browser import HOSTILE, fits_width, lowest_contrast, stays_text
 
@@ -52,10 +53,24 @@ def test_a_class_shows_its_words_with_no_grammar_given(nlp):
     assert "<small>soup, tea, café</small>" in render(nlp(TEXT))
 
 
-def test_a_stored_doc_finds_its_cached_grammar(english, make_nlp, monkeypatch):
-    stored = DocBin(docs=[make_nlp(english)("We came back the next day.")])
-    monkeypatch.setattr(gc, "get_referrers", lambda kind: [])
-    assert "<small>time, first, year<" in render(stored.get_docs(spacy.blank("en").vocab))
+@pytest.mark.parametrize("name", ["core/en-1", "c2xg/en"])
+def test_a_stored_doc_finds_its_named_grammar(name, request, make_nlp, monkeypatch):
+    grammar = request.getfixturevalue("english") if name == "c2xg/en" else load_grammar(name)
+    doc = make_nlp(grammar, selection="all")("We came back the next week, and paid a lot of money.")
+    monkeypatch.setattr(class_words, "grammars_in_memory", list)
+    page = render(DocBin(docs=[doc]).get_docs(spacy.blank("en").vocab))
+    assert "<small>" in page and page == render(doc, grammar=grammar)
+
+
+def test_the_list_of_grammars_keeps_none_alive():
+    def listed():
+        return [found for found in grammars_in_memory() if found.patterns[:1] == ("okapi",)]
+
+    grammar = Grammar(["okapi"])
+    assert listed() == [grammar]
+    del grammar
+    gc.collect()
+    assert listed() == []
 
 
 def test_typical_words_are_those_that_can_fill_the_slot(toy):
