@@ -20,6 +20,15 @@ from ..network.concordance import MAX_LINES
 from ..output import atomic_write
 from . import pages
 from .annotating import process
+from .options import (
+    Component,
+    DocUnit,
+    Encoding,
+    GrammarLanguage,
+    GrammarName,
+    Sentences,
+    TagSource,
+)
 from .pipelines import build_pipeline
 from .reporting import note
 
@@ -42,12 +51,12 @@ def constructicon(
     corpus: Annotated[
         list[str] | None, Option(help="The same as CORPUS. Repeat it for more files.")
     ] = None,
-    lang: pages.LangOption = None,
-    grammar: pages.GrammarOption = None,
+    lang: GrammarLanguage = None,
+    grammar: GrammarName = None,
     model: Annotated[
         str | None, Option(help="A spaCy pipeline. A trained one's embeddings are used.")
     ] = None,
-    component: pages.ComponentOption = None,
+    component: Component = None,
     neighbours: Annotated[int, Option(help="How many nearest constructions: the paper's k.")] = 15,
     gamma: Annotated[float, Option(help="The weight of the cosine distance.")] = 10.0,
     projection: Annotated[
@@ -57,10 +66,10 @@ def constructicon(
         int, Option(min=0, max=MAX_LINES, help="Concordance lines for each construction.")
     ] = 5,
     seed: Annotated[int, Option(help="The seed for the lines and for t-SNE.")] = 0,
-    unit: pages.UnitOption = Unit.line,
-    sentences: pages.SentencesOption = False,
-    tags: pages.TagsOption = None,
-    encoding: pages.EncodingOption = None,
+    unit: DocUnit = Unit.line,
+    sentences: Sentences = False,
+    tags: TagSource = None,
+    encoding: Encoding = None,
     title: Annotated[str | None, Option(help="By default it names the grammar.")] = None,
 ) -> None:
     """Explore the network of a grammar's constructions, as one HTML file."""

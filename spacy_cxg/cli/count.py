@@ -69,7 +69,7 @@ def count(
     write, packages = WRITERS[suffix]
     require(f"a {suffix} file", "induce", *packages)
     documents = Corpus(corpus, unit, encoding, text_key, id_key, exclude=[output])
-    check_is_no_input(output, [*(file.path for file in documents.files), grammar or ""])
+    check_is_no_input(output, [*(file.path for file in documents.files), grammar])
     job = Count.open(grammar, lang, selection.value if selection else None)
     is_wide_csv = suffix == ".csv" and not long
     n_documents = n_words = n_matches = 0

@@ -2,7 +2,6 @@
 
 import sys
 from contextlib import nullcontext
-from enum import Enum
 from functools import partial
 from pathlib import Path
 from typing import Annotated
@@ -17,12 +16,15 @@ from ..output import atomic_write
 from ..parallel import in_batches, open_workers, progress_bar
 from .annotating import Annotate, process
 from .options import (
+    DocUnit,
     Encoding,
     GrammarLanguage,
     GrammarName,
     NProcess,
     RayAddress,
-    Selection,
+    SelectionName,
+    Sentences,
+    TagSource,
     check_is_no_input,
 )
 from .pipelines import build_pipeline
@@ -31,11 +33,6 @@ from .writers import WRITERS, Format, Writer, format_statistics
 
 _SHARD_CHARS = 500_000
 _FORMATS_BY_SUFFIX = {".jsonl": Format.jsonl, ".json": Format.jsonl, ".spacy": Format.spacy}
-
-
-class Tags(str, Enum):
-    grammar = "grammar"
-    doc = "doc"
 
 
 def extract(
@@ -50,18 +47,12 @@ def extract(
         Option("--format", "-f", help="By default text, or what the output's suffix says."),
     ] = None,
     output: Annotated[Path | None, Option("--output", "-o", help="Write to this file.")] = None,
-    unit: Annotated[Unit, Option(help="How much text makes one doc.")] = Unit.line,
-    selection: Annotated[
-        Selection | None, Option(help="How to choose. By default cond_mc.")
-    ] = None,
+    unit: DocUnit = Unit.line,
+    selection: SelectionName = None,
     seed: Annotated[int | None, Option(help="The seed for annealing. By default 0.")] = None,
-    sentences: Annotated[
-        bool, Option("--sentences", help="Split docs into sentences at punctuation.")
-    ] = False,
+    sentences: Sentences = False,
     model: Annotated[str | None, Option(help="A spaCy pipeline to run first.")] = None,
-    tags: Annotated[
-        Tags | None, Option(help="The grammar's tagger (default), or the model's.")
-    ] = None,
+    tags: TagSource = None,
     encoding: Encoding = None,
     stats: Annotated[
         bool, Option("--stats", help="Report AoC, ACR and the commonest constructions.")

@@ -1,15 +1,17 @@
-"""The options that the commands over a corpus share."""
+"""The options that the commands share."""
 
 import json
+from collections.abc import Iterable
 from enum import Enum
 from pathlib import Path
 from typing import Annotated, Any
 
 from typer import Argument, Option
 
+from ..datasets import Unit
 from ..datasets.json_lines import is_too_deep
 from ..errors import InputError, SettingError
-from ..files import read_lines
+from ..files import StrPath, read_lines
 
 CorpusPaths = Annotated[
     list[str],
@@ -42,6 +44,18 @@ class Selection(str, Enum):
     all = "all"
 
 
+class Tags(str, Enum):
+    grammar = "grammar"
+    doc = "doc"
+
+
+DocUnit = Annotated[Unit, Option(help="How much text makes one doc.")]
+Sentences = Annotated[bool, Option("--sentences", help="Split docs into sentences at punctuation.")]
+SelectionName = Annotated[Selection | None, Option(help="How to choose. By default cond_mc.")]
+TagSource = Annotated[Tags | None, Option(help="The grammar's tagger (default), or the model's.")]
+Component = Annotated[str | None, Option(help="Which one, if several have an R-HGAT layer.")]
+
+
 def read_meta(path: Path | None) -> dict[str, Any]:
     """Read the file of --meta."""
     if path is None:
@@ -56,7 +70,8 @@ def read_meta(path: Path | None) -> dict[str, Any]:
     return meta
 
 
-def check_is_no_input(output: Path, inputs: list[Any]) -> None:
-    """Refuse to write over a file that the command reads."""
-    if output.is_file() and any(Path(file).exists() and output.samefile(file) for file in inputs):
+def check_is_no_input(output: Path, inputs: Iterable[StrPath | None]) -> None:
+    """Refuse to write over a file that the command reads. An input may be unset, or no file."""
+    existing = (file for file in inputs if file and Path(file).exists())
+    if output.is_file() and any(map(output.samefile, existing)):
         raise SettingError(f"{output}: the output would replace an input. Choose another name.")

@@ -20,7 +20,16 @@ from ..output import atomic_write
 from ..pipeline import AspectClassifier
 from ..pipeline.scorers import ASPECTS_KEY
 from . import pages
-from .options import Selection
+from .options import (
+    Component,
+    DocUnit,
+    Encoding,
+    GrammarLanguage,
+    GrammarName,
+    SelectionName,
+    Sentences,
+    TagSource,
+)
 from .pipelines import build_pipeline
 from .reporting import note
 
@@ -31,25 +40,23 @@ def render(
         Argument(metavar="FILE", help="Text files, compressed or not; - is standard input."),
     ],
     output: Annotated[Path, Option("--output", "-o", help="The HTML file to write.")],
-    lang: pages.LangOption = None,
-    grammar: pages.GrammarOption = None,
+    lang: GrammarLanguage = None,
+    grammar: GrammarName = None,
     candidates: Annotated[
         bool, Option("--candidates", help="Also show the matches that were not selected.")
     ] = False,
     model: Annotated[
         str | None, Option(help="A spaCy pipeline. A trained one's attention is shown.")
     ] = None,
-    component: pages.ComponentOption = None,
+    component: Component = None,
     aspect: Annotated[
         list[str] | None, Option(help="A term for the model to judge. Repeat it for more.")
     ] = None,
-    unit: pages.UnitOption = Unit.line,
-    sentences: pages.SentencesOption = False,
-    selection: Annotated[
-        Selection | None, Option(help="How to choose. By default cond_mc.")
-    ] = None,
-    tags: pages.TagsOption = None,
-    encoding: pages.EncodingOption = None,
+    unit: DocUnit = Unit.line,
+    sentences: Sentences = False,
+    selection: SelectionName = None,
+    tags: TagSource = None,
+    encoding: Encoding = None,
     title: Annotated[str | None, Option(help="By default, the files' names.")] = None,
     max_tokens: Annotated[int, Option(min=1, help="Where the page ends.")] = MAX_TOKENS,
 ) -> None:
