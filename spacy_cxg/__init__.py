@@ -4,7 +4,7 @@ from .about import __version__
 from .datasets.pairs import pair
 from .errors import CxGError
 from .grammar import Construction, Grammar, Slot, load_grammar
-from .ml import read_attention
+from .ml import read_attention, read_embeddings
 from .pipeline import AspectClassifier, ConstructionFinder, ConstructionParser, Regressor
 
 __all__ = [
@@ -20,4 +20,5 @@ __all__ = [
     "load_grammar",
     "pair",
     "read_attention",
+    "read_embeddings",
 ]

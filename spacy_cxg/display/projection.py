@@ -1,12 +1,12 @@
 """Flattening the embeddings for the explorer's map."""
 
-import importlib.util
 from typing import Literal, NamedTuple, get_args
 
 import numpy
 from numpy.typing import NDArray
 
 from ..errors import SettingError
+from ..extras import require
 
 Projection = Literal["pca", "tsne"]
 
@@ -28,8 +28,8 @@ def check_projection(projection: str) -> None:
     """Refuse at once what `project` would refuse after the network is built."""
     if projection not in get_args(Projection):
         raise SettingError(f'the projection is {projection!r}. Use "pca" or "tsne".')
-    if projection == "tsne" and importlib.util.find_spec("sklearn") is None:
-        raise SettingError("t-SNE needs scikit-learn. Install it (pip install scikit-learn).")
+    if projection == "tsne":
+        require("t-SNE", "maps", "sklearn")
 
 
 def project(

@@ -1,14 +1,12 @@
-import importlib.util
 from itertools import product
 
 import numpy
 import pytest
 
-from spacy_cxg import Grammar
+from spacy_cxg import Grammar, extras, read_embeddings
 from spacy_cxg.display import explore, projection
 from spacy_cxg.errors import ModelError, SettingError
 from spacy_cxg.grammar import Spelling, WordClasses
-from spacy_cxg.ml.attention import read_embeddings
 from spacy_cxg.network import Concordance, Constructicon
 from tests import models
 from tests.display.browser import HOSTILE, fits_width, lowest_contrast, stays_text
@@ -183,8 +181,8 @@ def test_tsne_keeps_clusters_and_says_what_it_leaves_out(monkeypatch):
 def test_bad_projections(network, monkeypatch):
     with pytest.raises(SettingError, match="'umap'"):
         explore(network, projection="umap")
-    monkeypatch.setattr(importlib.util, "find_spec", lambda name: None)
-    with pytest.raises(SettingError, match="pip install scikit-learn"):
+    monkeypatch.setattr(extras, "find_spec", lambda name: None)
+    with pytest.raises(SettingError, match=r"t-SNE needs sklearn.*'\.\[maps\]'"):
         explore(network, projection="tsne")
 
 
