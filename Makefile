@@ -1,4 +1,5 @@
 PYTHON ?= python3
+JOBS ?= 2
 BUILD_INPUTS := constraints.txt setup.cfg setup.py pyproject.toml \
 	$(shell find spacy_cxg -name '*.pyx' -o -name '*.pxd' -o -name '*.pxi')
 
@@ -10,7 +11,7 @@ demo: .venv-demo/installed
 	.venv-demo/bin/python -m spacy cxg extract examples/reviews.txt
 
 test: .venv/installed
-	.venv/bin/python -m pytest -W error
+	.venv/bin/python -m pytest -W error -n $(JOBS)
 
 lint: .venv/installed
 	.venv/bin/ruff check .
