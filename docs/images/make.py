@@ -11,7 +11,8 @@ import spacy
 from PIL import Image
 
 from spacy_cxg.datasets import TextReader
-from spacy_cxg.display import explore, render
+from spacy_cxg.display import explore, render, render_parse
+from spacy_cxg.fcg import clevr
 from spacy_cxg.network import Concordance
 
 FOLDER = Path(__file__).parent
@@ -27,29 +28,45 @@ def shoot(browser, name, html, width, height=None, query=None):
     if query:
         page.fill(".cxg-query", query)
         page.keyboard.press("Enter")
+    if name == "parse":
+        page.locator(".cxg-unit summary", has_text="cube-4").dispatch_event("click")
     picture = Image.open(io.BytesIO(page.screenshot(full_page=height is None)))
     # A palette makes the file a third of the size.
     palette = picture.convert("RGB").quantize(256, Image.Quantize.MAXCOVERAGE, kmeans=1)
     palette.save(FOLDER / f"{name}.png", optimize=True)
 
 
-def main():
-    parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("model", help="a pipeline trained with configs/aspects.cfg")
-    parser.add_argument("corpus", help="English text; the picture has State of the Union addresses")
-    arguments = parser.parse_args()
+def attention(model):
+    nlp = spacy.load(model)
+    doc = nlp.make_doc("The soup was so good, but the waiter was rude to us.")
+    doc.spans["aspects"] = [doc[1:2], doc[8:9]]
+    return render(nlp(doc), nlp)
+
+
+def explorer(corpus):
     nlp = spacy.blank("en")
     nlp.add_pipe("cxg_constructions", config={"grammar": "c2xg/en", "candidates_key": "matches"})
-    corpus = islice(TextReader([arguments.corpus]), 5000)
-    concordance = Concordance(nlp.pipe(text.text for text in corpus), candidates_key="matches")
-    trained = spacy.load(arguments.model)
-    judged = trained.make_doc("The soup was so good, but the waiter was rude to us.")
-    judged.spans["aspects"] = [judged[1:2], judged[8:9]]
+    docs = nlp.pipe(text.text for text in islice(TextReader([corpus]), 5000))
+    return explore("c2xg/en", Concordance(docs, candidates_key="matches"))
+
+
+def main():
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("--model", help="for attention.png: one trained with configs/aspects.cfg")
+    parser.add_argument("--corpus", help="for explorer.png: English, such as State of the Union")
+    arguments = parser.parse_args()
+    nlp = spacy.blank("en")
+    nlp.add_pipe("cxg_constructions")
+    doc = nlp("The soup was so good that we came back the next week.")
+    grammar = clevr.grammar().shuffled(1)
+    result = grammar.comprehend("What color is the cube left of the ball?", "best_first")
     with chromium() as browser:
-        doc = nlp("The soup was so good that we came back the next day.")
-        shoot(browser, "text", render(doc, nlp), 880)
-        shoot(browser, "attention", render(trained(judged), trained), 880)
-        shoot(browser, "explorer", explore("c2xg/en", concordance), 1200, 740, "if PRON can")
+        shoot(browser, "text", render(doc, nlp), 960)
+        shoot(browser, "parse", render_parse(result), 1340)
+        if arguments.model:
+            shoot(browser, "attention", attention(arguments.model), 880)
+        if arguments.corpus:
+            shoot(browser, "explorer", explorer(arguments.corpus), 1200, 740, "if PRON can")
 
 
 if __name__ == "__main__":
