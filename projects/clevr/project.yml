@@ -21,6 +21,8 @@ vars:
   train_limit: 0
   test_limit: 0
   strategies: depth_first sets priming neural neural_bindings
+  # Where a test search is stopped.
+  max_nodes: 20000
   gpu_id: -1
 
 directories: [assets, corpus, training, metrics]
@@ -71,10 +73,12 @@ commands:
       - >-
         python -m spacy cxg strategies corpus/${vars.name}/test.jsonl --output metrics/${vars.name}
         --model training/${vars.name}/model-last --strategies '${vars.strategies}' --by group
+        --max-nodes ${vars.max_nodes}
       - >-
         python -m spacy cxg strategies corpus/${vars.name}/deeper.jsonl
         --output metrics/${vars.name}/deeper
         --model training/${vars.name}/model-last --strategies '${vars.strategies}' --by group
+        --max-nodes ${vars.max_nodes}
     deps:
       - training/${vars.name}/model-last
       - corpus/${vars.name}/test.jsonl

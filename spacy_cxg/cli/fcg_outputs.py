@@ -9,6 +9,7 @@ from typing import Any, NamedTuple
 
 import typer
 
+from ..display.parse import MAX_RESULTS, render_parse
 from ..errors import InputError, SettingError
 from ..fcg import Result
 from ..files import STDIN
@@ -19,8 +20,6 @@ from .options import check_is_no_input
 from .reporting import note, printable
 
 JSONL, HTML = "jsonl", "html"
-# A page is drawn from whole results, and shows fewer than this.
-_MAX_KEPT_FOR_PAGE = 1000
 
 
 class Outcome(NamedTuple):
@@ -51,7 +50,7 @@ def write_outcomes(
     """Go on past an input that fails, say why it did, and then exit with status 1."""
     output = None if str(output) == STDIN else output
     total = failures = 0
-    kept: list[Result] = []
+    kept: list[tuple[Result, str]] = []
     with atomic_write(output) if output else nullcontext(sys.stdout.buffer) as stream:
         # Results that scroll by are progress enough.
         scrolls = sys.stdout.isatty() and not output
@@ -66,7 +65,10 @@ def write_outcomes(
                 failures += 1
                 note(printable(f"Failed: {entry.place}: {reason}."))
             if output_format == HTML:
-                kept += [outcome.result for outcome in outcomes][: _MAX_KEPT_FOR_PAGE - len(kept)]
+                # A page may be shared, so it names no folders. One result too many makes it say
+                # that it is cut short.
+                kept += [(outcome.result, Path(entry.place).name) for outcome in outcomes]
+                del kept[MAX_RESULTS + 1 :]
             elif output_format == JSONL:
                 rows = [*map(_row, outcomes)] or [{"ok": False, "reason": reason}]
                 stream.writelines(json.dumps(row).encode() + b"\n" for row in rows)
@@ -92,10 +94,8 @@ def _row(outcome: Outcome) -> dict[str, Any]:
     return {**{name: getattr(outcome.result, name) for name in fields}, **outcome.more}
 
 
-def _page(results: list[Result]) -> str:
-    from ..display import render_parse
-
-    page = render_parse(results)
+def _page(named: list[tuple[Result, str]]) -> str:
+    page = render_parse([result for result, _ in named], names=[name for _, name in named])
     for notice in page.notices:
         note(notice)
     return page

@@ -3,7 +3,6 @@
 import warnings
 from collections import Counter
 from collections.abc import Iterable, Mapping
-from itertools import pairwise
 from typing import Any
 
 import numpy as np
@@ -14,6 +13,7 @@ from ..errors import AnnotationError, CxGWarning
 from ..fcg import Grammar, Heuristics
 from ..fcg.inventory import COMPREHENSION, DIRECTIONS, PRODUCTION
 from ..fcg.learned.network import Network
+from ..fcg.learned.priming import strengthen
 from ..fcg.learned.sequences import Reading
 from ..fcg.learned.traces import Lesson, replay, solve
 from ..fcg.tasks import comprehension_task, production_task
@@ -133,10 +133,8 @@ class Trainer:
                 return None
             self.unsolved.pop(key, None)
             lesson = replay(self._grammar, direction, given, trace, self._rows)
-        if key not in self._lessons:
+        if lesson is not None and key not in self._lessons:
             priming = self._heuristics.priming.setdefault(direction, {})
-            for before, name in pairwise([None, *(step[0] for step in trace or ())]):
-                counts = priming.setdefault(before, {})
-                counts[str(name)] = counts.get(str(name), 0) + 1
+            strengthen(priming, lesson, self._heuristics.constructions)
         self._lessons[key] = lesson if len(self._lessons) < _MAX_KEPT_LESSONS else None
         return lesson

@@ -2,6 +2,7 @@
 
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from contextlib import suppress
+from dataclasses import replace
 from itertools import cycle
 from time import process_time
 from typing import Any, NamedTuple
@@ -12,12 +13,13 @@ from ..fcg.examples import Pairing
 from ..fcg.grammar import STRATEGIES
 from ..fcg.inventory import COMPREHENSION, DIRECTIONS
 from ..fcg.learned import LEARNED_STRATEGIES
+from ..fcg.learned.priming import by_uses
 from ..fcg.learned.traces import solve
 from ..pipeline import ConstructionParser
 
 STANDARD = ("depth_first", "sets", *LEARNED_STRATEGIES)
 _UNTRAINED = "untrained_"
-CONTROLS = ("shuffled", f"{_UNTRAINED}neural", f"{_UNTRAINED}neural_bindings")
+CONTROLS = ("shuffled", "priming_by_uses", f"{_UNTRAINED}neural", f"{_UNTRAINED}neural_bindings")
 _ORDERS = 20
 
 
@@ -88,8 +90,13 @@ def _strategy(parser: ConstructionParser, name: str) -> _Strategy:
         _ = grammar.fingerprint, [grammar.inventory(direction) for direction in DIRECTIONS]
     if name in STRATEGIES:
         return _Strategy(cycle(grammars), name, None)
-    weights = parser.heuristics.untrained() if name in CONTROLS else parser.heuristics
-    return _Strategy(cycle(grammars), None, weights.heuristic(name.removeprefix(_UNTRAINED)))
+    weights = parser.heuristics
+    if name == "priming_by_uses":
+        priming = {direction: by_uses(links) for direction, links in weights.priming.items()}
+        weights, name = replace(weights, priming=priming), "priming"
+    elif name.startswith(_UNTRAINED):
+        weights, name = weights.untrained(), name.removeprefix(_UNTRAINED)
+    return _Strategy(cycle(grammars), None, weights.heuristic(name))
 
 
 def _timed(

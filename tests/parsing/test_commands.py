@@ -134,8 +134,15 @@ def test_strategies_reports_each_search(run_cxg, folder, write_jsonl):
     assert len(searches) == 3 * 2 * 5 and searches[0]["group"] == "'=0"
     outcomes = [row["outcome"] for row in searches if row["strategy"] == "neural"]
     assert outcomes == ["right", "right", "wrong", "right", "failed", "right"]
-    controls = ["--strategies", "shuffled,untrained_neural", "--limit", 1, "--max-nodes", 2]
-    assert "0 of 1 | 1 " in run_cxg("strategies", "dev.jsonl", *controls).stdout
+    controls = [
+        "--strategies",
+        "shuffled,untrained_neural,priming_by_uses",
+        "--limit",
+        1,
+        "--max-nodes",
+        2,
+    ]
+    assert run_cxg("strategies", "dev.jsonl", *controls).stdout.count("0 of 1 | 1 ") == 6
 
 
 def test_the_tables_arithmetic():

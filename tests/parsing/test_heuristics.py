@@ -17,8 +17,9 @@ from spacy_cxg.errors import AnnotationError, CxGWarning, ModelError
 from spacy_cxg.fcg import clevr
 from spacy_cxg.fcg.examples import Pairing
 from spacy_cxg.fcg.learned import LEARNED_STRATEGIES
+from spacy_cxg.fcg.learned.priming import by_uses, strengthen
 from spacy_cxg.fcg.learned.sequences import Reading, reverse_polish
-from spacy_cxg.fcg.learned.traces import replay, solve
+from spacy_cxg.fcg.learned.traces import Lesson, replay, solve
 from spacy_cxg.fcg.tasks import production_task
 from spacy_cxg.ml.search import step_losses
 from spacy_cxg.training.corpus import as_example
@@ -86,10 +87,19 @@ def test_numpy_gives_the_probabilities_that_torch_trains(
 def test_a_child_is_worth_its_parent_and_the_priming_share(arithmetic, weights):
     result = arithmetic.comprehend("what is one plus two", heuristic=weights.heuristic("priming"))
     for parent, name, _, value in result.tree[1:]:
-        counts = weights.priming["comprehension"][result.tree[parent].construction]
-        share = counts.get(name, 0) / sum(counts.values())
-        assert value == pytest.approx(result.tree[parent].value + share)
+        uses, chances = weights.priming["comprehension"][result.tree[parent].construction][name]
+        assert value == pytest.approx(result.tree[parent].value + uses / chances)
     assert result.ok and result.tree[result.node].value > 0
+
+
+def test_a_priming_link_counts_uses_and_chances():
+    # Step, construction: b matches twice at the start, and is passed over for a.
+    choices = np.array([[0, 0], [0, 1], [0, 1], [1, 1], [1, 0]])
+    priming = {}
+    for chosen in ([0, 3], [0, 4]):
+        strengthen(priming, Lesson([], choices, np.array(chosen)), ["a", "b"])
+    assert priming == {None: {"a": [2, 2], "b": [0, 2]}, "a": {"a": [1, 2], "b": [1, 2]}}
+    assert by_uses({"a": {"a": [1, 9], "b": [3, 3]}}) == {"a": {"a": [1, 4], "b": [3, 4]}}
 
 
 def test_clevr_meanings_are_read_in_reverse_polish():

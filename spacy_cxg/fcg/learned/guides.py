@@ -11,10 +11,8 @@ from ..heuristic import Heuristic
 from ..inventory import Inventory
 from ..tasks import Task
 from .network import Array, Encoding, Network, softmax
+from .priming import Priming, strength
 from .sequences import Reading
-
-# For each construction, or None for the start: how often each other one came next.
-Priming = dict[str | None, dict[str, int]]
 
 
 class LearnedHeuristic(Heuristic):
@@ -37,7 +35,7 @@ class LearnedHeuristic(Heuristic):
 
 
 class PrimingHeuristic(LearnedHeuristic):
-    """The gain is how often the construction followed the last one (Wellens and De Beule 2010)."""
+    """The gain is the strength of the link from the last construction to this one."""
 
     def start(self, task: Task, inventory: Inventory) -> tuple[Priming, str | None]:
         return self._model(task), None
@@ -48,9 +46,8 @@ class PrimingHeuristic(LearnedHeuristic):
     def score_constructions(
         self, state: Any, structure: Structure, constructions: list[Program]
     ) -> list[float]:
-        counts = state[0].get(state[1], {})
-        total = sum(counts.values()) or 1
-        return [counts.get(program.name, 0) / total for program in constructions]
+        links = state[0].get(state[1], {})
+        return [strength(links.get(program.name)) for program in constructions]
 
 
 class _Decoding(NamedTuple):

@@ -15,7 +15,8 @@ from ...files import StrPath, check_readable
 from ...output import atomic_write
 from ..grammar import Grammar
 from ..heuristic import Heuristic
-from .guides import BindingsHeuristic, NeuralHeuristic, Priming, PrimingHeuristic
+from .guides import BindingsHeuristic, NeuralHeuristic, PrimingHeuristic
+from .priming import Priming
 from .network import Network, shapes
 
 FORMAT_VERSION = 1
