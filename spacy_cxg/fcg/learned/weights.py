@@ -16,8 +16,8 @@ from ...output import atomic_write
 from ..grammar import Grammar
 from ..heuristic import Heuristic
 from .guides import BindingsHeuristic, NeuralHeuristic, PrimingHeuristic
-from .priming import Priming
 from .network import Network, shapes
+from .priming import Priming
 
 FORMAT_VERSION = 1
 FILE_NAME = "heuristics.npz"
