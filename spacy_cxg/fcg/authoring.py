@@ -3,39 +3,48 @@
 A construction is written unit by unit, and becomes the exchange format's two poles.
 """
 
+import warnings
 from collections.abc import Mapping
 from typing import Any
 
-from ..errors import GrammarError, SettingError
+from ..errors import CxGWarning, GrammarError, SettingError
 from .categories import CategorialNetwork
 from .construction import Construction
 from .documents import plain_copy
-from .features import FeatureTypes, read_feature_types
+from .features import BUILT_IN_TYPES, FeatureTypes, read_feature_types, with_patterns
 from .notation import read_predicates
-from .ofef import FORMAT_VERSION, Parts, as_list, as_mapping, check_format
+from .ofef import FORMAT_VERSION, Parts, as_list, as_mapping, check_format, checked_beside
 from .settings import Settings
-from .templates import WrittenUnit, expand_templates
+from .templates import WrittenUnit, expand_templates, take
 from .terms import TermError, is_nothing, is_variable, shown, symbol
 
 _KEYS = ("format_version", "meta", "settings", "feature_types", "hierarchy", "categories")
 _OPTIONS = ("score", "sets", "only", "footprints", "attributes", "feature_types")
 _UNIT_KEYS = ("form", "meaning", "has", "to_comprehend", "to_produce", "adds")
+# Elsewhere these are words, as in `modified: no`.
+_SWITCHES = {"yes": True, "on": True, "no": False, "off": False}
 
 
 def read_written(data: Any, source: str) -> Parts:
     place = source
     try:
         data = _with_keys(data, "a grammar", (*_KEYS, "constructions"))
+        data = checked_beside(data, "constructions")
         check_format(data.get("format_version", FORMAT_VERSION))
-        changes = as_mapping(plain_copy(data.get("settings")), "settings")
+        changes = as_mapping(data.get("settings"), "settings")
+        for name, value in changes.items():
+            if isinstance(getattr(Settings, name, None), bool):
+                changes[name] = _switch(value, name)
         names_sets = bool(changes.get("comprehension_sets") or changes.get("production_sets"))
         settings = Settings().changed({"use_sets": names_sets, **changes})
         types = read_feature_types(_type_rows(data.get("feature_types")))
-        types.setdefault("form", ("set-of-predicates", settings.form == "sequence"))
+        types.setdefault("form", ("set-of-predicates", False))
+        if settings.form == "sequence":
+            types = with_patterns(types)
         hierarchy = tuple(map(symbol, as_list(data.get("hierarchy", ["subunits"]), "hierarchy")))
         types.update({name: types.get(name, ("set", False)) for name in hierarchy})
         network = _read_categories(as_mapping(data.get("categories"), "categories"))
-        meta = as_mapping(plain_copy(data.get("meta")), "meta")
+        meta = as_mapping(data.get("meta"), "meta")
         parts = Parts([], settings, types, hierarchy, network, meta)
         written = data.get("constructions")
         if not isinstance(written, Mapping):
@@ -69,21 +78,40 @@ def read_construction(
             _restrict(units.setdefault("root", WrittenUnit()), body["only"])
         expand_templates(units, settings, hierarchy[0] if hierarchy else "subunits")
         attributes = as_mapping(body.get("attributes"), "attributes")
+        leaves_marks = _switch(body.get("footprints", True), "footprints")
     except TermError as error:
         raise GrammarError(f"construction {shown(name)}: {error}.") from None
     for option, attribute in [("score", "score"), ("sets", "label")]:
         if option in body:
             attributes[attribute] = body[option]
-    if is_nothing(body.get("footprints", True)) or body.get("footprints") == "no":
+    if not leaves_marks:
         attributes["disable-automatic-footprints"] = True
     locks = [[key, unit.to_produce, unit.to_comprehend] for key, unit in units.items()]
-    return Construction(
+    construction = Construction(
         name,
         [row for row in locks if row[1] or row[2]],
         [[key, unit.adds] for key, unit in units.items() if unit.adds],
         attributes,
         type_rows,
     )
+    orders = (settings.comprehension_sets, settings.production_sets)
+    if settings.use_sets and all(
+        order and set(order).isdisjoint(construction.sets) for order in orders
+    ):
+        warnings.warn(
+            f"construction {name!r} never applies: neither comprehension_sets nor production_sets "
+            f"names its set, {' or '.join(construction.sets)}.",
+            CxGWarning,
+            stacklevel=3,
+        )
+    return construction
+
+
+def _switch(value: Any, name: str) -> bool:
+    value = _SWITCHES.get(value.lower(), value) if isinstance(value, str) else value
+    if not isinstance(value, bool):
+        raise TermError(f"{name} must be true or false, not {shown(value)}")
+    return value
 
 
 def _with_keys(value: Any, what: str, keys: tuple[str, ...]) -> dict[str, Any]:
@@ -115,15 +143,26 @@ def _read_categories(written: dict[str, Any]) -> CategorialNetwork:
 def _read_unit(name: str, written: Any, types: FeatureTypes) -> WrittenUnit:
     written = _with_keys(written, f"the unit {name}", _UNIT_KEYS)
     try:
+        if empty := [key for key, value in written.items() if value is None]:
+            raise TermError(
+                f"`{empty[0]}` is empty. In YAML, # starts a comment, so write '#form' with "
+                "quotation marks"
+            )
         both, to_produce, to_comprehend, adds = (
             _features(written.get(key), key, types)
             for key in ("has", "to_produce", "to_comprehend", "adds")
         )
         unit = WrittenUnit(_combined(both, to_produce), _combined(both, to_comprehend), adds)
         if "meaning" in written:
-            unit.to_produce["#meaning"] = _predicates(written["meaning"], "meaning")
+            meaning = _predicates(written["meaning"], "meaning")
+            if any(map(_is_negated_predicate, meaning)):
+                raise TermError(
+                    "feature 'meaning': not(...) around a predicate tests that it is absent, and "
+                    "means nothing. Write not(?p) for a meaning, or put a test under `to_produce`"
+                )
+            take(unit.to_produce, "#meaning", meaning)
         if isinstance(written.get("form"), list):
-            unit.to_comprehend["#form"] = _predicates(written["form"], "form")
+            take(unit.to_comprehend, "#form", _predicates(written["form"], "form"))
         elif "form" in written:
             if type(written["form"]) not in (str, int) or not str(written["form"]).strip():
                 raise TermError(
@@ -136,10 +175,15 @@ def _read_unit(name: str, written: Any, types: FeatureTypes) -> WrittenUnit:
     return unit
 
 
+def _is_negated_predicate(item: Any) -> bool:
+    is_list = isinstance(item, list | tuple) and len(item) > 1
+    return is_list and str(item[0]).lower() == "not" and isinstance(item[1], list | tuple)
+
+
 def _features(written: Any, what: str, types: FeatureTypes) -> dict[str, Any]:
     features = as_mapping(written, f"`{what}`")
     for name, value in features.items():
-        kind = types.get(name.lstrip("#"), ("set-of-predicates" * (name == "meaning"),))[0]
+        kind = {**BUILT_IN_TYPES, **types}.get(name.lstrip("#"), ("default",))[0]
         if kind.endswith("predicates") and not is_variable(value) and not is_nothing(value):
             features[name] = _predicates(value, name)
     return features

@@ -17,7 +17,7 @@ class CategorialNetwork:
         self, categories: Iterable[str] = (), links: Iterable[tuple[str, str, float]] = ()
     ) -> "CategorialNetwork":
         """Return a copy with more categories and links. A link's ends become categories."""
-        added = [(symbol(one), symbol(other), weight) for one, other, weight in links]
+        added = [(symbol(one), symbol(other), float(weight)) for one, other, weight in links]
         ends = [end for link in added for end in link[:2]]
         by_ends = {frozenset(link[:2]): link for link in [*self.links, *added]}
         names = dict.fromkeys([*self.categories, *map(symbol, categories), *ends])

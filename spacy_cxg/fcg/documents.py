@@ -3,6 +3,7 @@
 import json
 import re
 from collections.abc import Mapping
+from numbers import Integral, Real
 from typing import Any
 
 import yaml
@@ -45,21 +46,37 @@ def read_text(path: StrPath) -> str:
 def plain_copy(value: Any) -> Any:
     """Copy a caller's data into lists and dicts, and refuse what JSON cannot hold."""
     left = MAX_VALUES
+    path: list[Any] = []
 
     def copy(part: Any, depth: int) -> Any:
         nonlocal left
         left -= 1
-        if part is None or isinstance(part, str | int | float):
+        if part is None or isinstance(part, str | bool):
             return part
         if depth >= MAX_NESTING or left < 0:
             raise TermError(_TOO_MANY if left < 0 else _TOO_DEEP)
         if isinstance(part, list | tuple):
             return [copy(item, depth + 1) for item in part]
         if isinstance(part, Mapping):
-            return {key: copy(item, depth + 1) for key, item in part.items()}
+            mapping = {}
+            for key, item in part.items():
+                path.append(key)
+                mapping[key] = copy(item, depth + 1)
+                path.pop()
+            return mapping
+        if isinstance(part, Real):  # NumPy's too, which learning code gives for scores.
+            return int(part) if isinstance(part, Integral) else float(part)
         raise TermError(f"{shown(part)} is not text, a number, a list or a mapping")
 
-    return copy(value, 0)
+    try:
+        return copy(value, 0)
+    except TermError as error:
+        raise TermError(f"{_under(path)}{error}") from None
+
+
+def _under(keys: list[Any]) -> str:
+    """The outermost keys say where a value stands: in which construction, unit and feature."""
+    return f"under {' > '.join(shown(key) for key in keys[:5])}: " if keys else ""
 
 
 def parse_json(text: str, source: str) -> Any:
@@ -78,7 +95,7 @@ def parse_json(text: str, source: str) -> Any:
 def _without_repeats(pairs: list[tuple[str, Any]]) -> dict[str, Any]:
     mapping: dict[str, Any] = {}
     for key, value in pairs:
-        if key in mapping:
+        if key in mapping and mapping[key] != value:
             raise TermError(f"the key {shown(key)} stands twice in one object. Keep one")
         mapping[key] = value
     return mapping
@@ -94,8 +111,11 @@ def parse_yaml(text: str, source: str) -> Any:
     except yaml.MarkedYAMLError as error:
         line = error.problem_mark.line + 1 if error.problem_mark else builder.line
         raise GrammarError(f"{source}, line {line}: not valid YAML ({error.problem}).") from None
-    except (yaml.YAMLError, TermError) as error:
-        raise GrammarError(f"{source}, line {builder.line}: {error}.") from None
+    except yaml.reader.ReaderError as error:
+        line = text.count("\n", 0, max(text.find(chr(int(error.character))), 0)) + 1
+        raise GrammarError(f"{source}, line {line}: not valid YAML ({error.reason}).") from None
+    except TermError as error:
+        raise GrammarError(f"{source}, line {builder.line}: {builder.place()}{error}.") from None
     return builder.documents[0] if builder.documents else None
 
 
@@ -105,24 +125,29 @@ class _Builder:
     def __init__(self) -> None:
         self.documents: list[Any] = []
         self.line = 1
-        self._open: list[tuple[Any, str | None, int]] = []
+        self._open: list[tuple[Any, Any, int]] = []
         self._keys: list[str | None] = []
         self._anchors: dict[str | None, tuple[Any, int]] = {}
         self._values = 0
 
+    def place(self) -> str:
+        return _under([key for key in self._keys if key is not None])
+
     def take(self, event: Any) -> None:
         self.line = event.start_mark.line + 1
         self._values += 1
+        if isinstance(event, yaml.DocumentStartEvent) and self.documents:
+            raise TermError("a grammar is one YAML document. Remove this `---`")
         if isinstance(event, yaml.CollectionStartEvent):
             if len(self._open) >= MAX_NESTING:
                 raise TermError(_TOO_DEEP)
             container = Located() if isinstance(event, yaml.MappingStartEvent) else []
-            self._open.append((container, event.anchor, self._values))
+            self._open.append((container, event, self._values))
             self._keys.append(None)
         elif isinstance(event, yaml.CollectionEndEvent):
-            container, anchor, values_before = self._open.pop()
+            container, start, values_before = self._open.pop()
             self._keys.pop()
-            self._anchors[anchor] = (container, self._values - values_before)
+            self._anchors[start.anchor] = (container, self._values - values_before)
             self._add(container)
         elif isinstance(event, yaml.AliasEvent):
             if event.anchor not in self._anchors:
@@ -132,6 +157,11 @@ class _Builder:
             self._add(value)
         elif isinstance(event, yaml.ScalarEvent):
             value = event.value.replace(_QUESTION_MARK, "?")
+            if not value and not event.style and self._open and self._open[-1][1].flow_style:
+                raise TermError(
+                    "this key has no value. Inside { }, put a space after each colon, quotation "
+                    "marks around text that has a comma, and nil for the empty value"
+                )
             self._anchors[event.anchor] = (value if event.style else _typed(value), 0)
             self._add(value if self._wants_key() else self._anchors[event.anchor][0])
         if self._values > MAX_VALUES:
@@ -142,8 +172,6 @@ class _Builder:
 
     def _add(self, value: Any) -> None:
         if not self._open:
-            if self.documents:
-                raise TermError("a grammar is one YAML document. Remove the `---` before this one")
             self.documents.append(value)
             return
         container, key = self._open[-1][0], self._keys[-1]
@@ -157,8 +185,11 @@ class _Builder:
             container.lines[value] = self.line
             self._keys[-1] = value
         else:
-            if key == "<<" and isinstance(value, dict):
-                container.update({**value, **container})
+            if key == "<<":
+                for merged in value if isinstance(value, list) else [value]:
+                    if not isinstance(merged, dict):
+                        raise TermError(f"only mappings can be merged, not {shown(merged)}")
+                    container.update({**merged, **container})
             else:
                 container[key] = value
             self._keys[-1] = None

@@ -9,6 +9,8 @@ from .terms import EMPTY, Term, TermError, is_nothing, is_variable, read_term, s
 REGEX_PROCEDURE = ":handle-regex-sequences"
 _PAIR_SETS = ("set-of-feature-value-pairs", "set-of-features")
 _SETS = ("set", "set-of-predicates", *_PAIR_SETS)
+# Babel's overwriting, and the operators of its low-level notation.
+_OPERATORS = (">>", "==", "==0", "==1", "==p", "==!", "++")
 TYPES = (*_SETS, "sequence", "sequence-of-predicates", "default")
 
 # A feature's type, and whether its `sequence` predicates hold regular expressions.
@@ -73,6 +75,11 @@ def read_feature_types(rows: Any) -> FeatureTypes:
     return types
 
 
+def with_patterns(types: FeatureTypes) -> FeatureTypes:
+    """Let `sequence` predicates be sought in the text, without which none would ever match."""
+    return {**types, "form": (types["form"][0], True)}
+
+
 def write_feature_types(types: FeatureTypes) -> list[list[str]]:
     return [[name, kind, REGEX_PROCEDURE][: 2 + regex] for name, (kind, regex) in types.items()]
 
@@ -122,11 +129,11 @@ class FeatureReader:
         kind, has_patterns = self._types.get(name, ("default", False))
         if is_nothing(value) or is_variable(value):
             return Feature(name, self._term(value), is_set=kind in _SETS)
+        is_list = isinstance(value, list | tuple)
+        if is_list and (">>" in value or value[0] in _OPERATORS):
+            raise TermError(f"the operator {'>>' if '>>' in value else value[0]} is not supported")
         if kind in _SETS:
             return self._set(name, value, kind, has_patterns)
-        is_list = isinstance(value, list | tuple)
-        if is_list and ">>" in value:
-            raise TermError("the overwrite operator >> is not supported")
         if kind != "default":
             if not is_list:
                 raise TermError(f"a {kind} must be a list, not {shown(value)}")

@@ -7,6 +7,7 @@ import random
 import warnings
 from collections.abc import Iterator, Mapping
 from dataclasses import replace
+from numbers import Real
 from pathlib import Path
 from typing import Any
 
@@ -20,12 +21,12 @@ from .categories import CategorialNetwork
 from .compiling import compile_construction
 from .construction import Construction
 from .documents import parse_json, parse_yaml, read_text
-from .features import BUILT_IN_TYPES
+from .features import BUILT_IN_TYPES, with_patterns
 from .heuristic import Heuristic
-from .inventory import COMPREHENSION, PRODUCTION, Inventory
+from .inventory import COMPREHENSION, DIRECTIONS, PRODUCTION, Inventory
 from .meanings import constants_as_variables, same_meaning
 from .ofef import Parts, read_ofef, write_ofef
-from .rendering import join_pieces, ordered_pieces
+from .rendering import render
 from .results import Result
 from .search import Search
 from .settings import Settings
@@ -143,7 +144,8 @@ class Grammar:
         return self._compiled[name.lower()][0]
 
     def __repr__(self) -> str:
-        return f"<fcg.Grammar {self.meta.get('name', '')} with {len(self):,} constructions>"
+        name = f" {self.meta['name']}" if "name" in self.meta else ""
+        return f"<fcg.Grammar{name} with {len(self):,} constructions>"
 
     @property
     def constructions(self) -> list[Construction]:
@@ -175,9 +177,12 @@ class Grammar:
         return self._fingerprint
 
     def configure(self, **settings: Any) -> None:
-        """Change settings for good."""
+        """Change settings for good. Templates stay as they were written out."""
         changed = self.settings.changed(settings)
-        self._set_parts(replace(self._parts, constructions=list(self), lines={}, settings=changed))
+        parts = replace(self._parts, constructions=list(self), lines={}, settings=changed)
+        if settings.get("form") == "sequence":
+            parts.feature_types = with_patterns(parts.feature_types)
+        self._set_parts(parts)
 
     def add(self, construction: Construction | str, units: Mapping[str, Any] | None = None) -> None:
         """Add a construction, or replace the one of its name: `add(name, units)` as in YAML."""
@@ -201,6 +206,8 @@ class Grammar:
 
     def add_link(self, category: str, other: str, weight: float = 1.0) -> None:
         """Let two categories unify."""
+        if not isinstance(weight, Real):
+            raise GrammarError(f"a link's weight must be a number, not {shown(weight)}.")
         self._extend_network([], [(category, other, float(weight))])
 
     def _extend_network(self, categories: list[str], links: list[tuple[str, str, float]]) -> None:
@@ -273,6 +280,8 @@ class Grammar:
         **changes: Any,
     ) -> Search:
         """Prepare a search, for callers that want its nodes."""
+        if direction not in DIRECTIONS:
+            raise SettingError(f"a direction is {' or '.join(DIRECTIONS)}, not {shown(direction)}.")
         if heuristic is not None and not isinstance(heuristic, Heuristic):
             raise SettingError(f"a heuristic must be an fcg.Heuristic, not {shown(heuristic)}.")
         if heuristic is not None:
@@ -285,8 +294,7 @@ class Grammar:
         )
 
         def parses_back(structure: Structure) -> bool:
-            text = join_pieces(ordered_pieces(structure) or [], settings)
-            parsed = self.comprehend(text).meaning
+            parsed = self.comprehend(render(structure, settings)[1]).meaning
             return same_meaning(parsed, constants_as_variables(task.meaning, parsed))
 
         inventory, hierarchy = self.inventory(direction), self._parts.hierarchy

@@ -10,7 +10,7 @@ from . import patterns
 from ._kernel import Kind, Program, Step, Structure, Unifier
 from .construction import Construction
 from .settings import Settings
-from .terms import Term, is_nothing, is_string, read_term
+from .terms import Term, is_nothing, is_string, is_variable
 
 COMPREHENSION, PRODUCTION = "comprehension", "production"
 DIRECTIONS = (COMPREHENSION, PRODUCTION)
@@ -52,7 +52,7 @@ class Inventory:
             for index, construction in enumerate(self.constructions)
             if construction.attributes.get("apply-sequentially")
         }
-        self.hash_keys = self._read_hash_keys() if settings.hashed else {}
+        self.hash_keys = self._read_hash_keys(settings) if settings.hashed else {}
 
     @cached_property
     def constants(self) -> set[str]:
@@ -123,7 +123,8 @@ class Inventory:
 
     def _candidates(self, items: list[Term]) -> list[Program]:
         present = _constants(items)
-        text = items[0][1] if len(items) == 1 and items[0][0] == "sequence" else ""
+        is_text = self.direction == COMPREHENSION and items and items[0][0] == "sequence"
+        text = items[0][1] if is_text else ""
         indexes = [
             index
             for constant in [None, *present]
@@ -133,17 +134,22 @@ class Inventory:
         ]
         return [self.programs[index] for index in sorted(indexes)]
 
-    def _read_hash_keys(self) -> dict[int, set[str]]:
+    def _read_hash_keys(self, settings: Settings) -> dict[int, set[str]]:
         attribute = "string" if self.direction == COMPREHENSION else "meaning"
         keys = {}
         for index, construction in enumerate(self.constructions):
             values: list[Any] = [construction.attributes.get(key) for key in (attribute, "lex-id")]
-            terms = [read_term(value, lambda _: None) for value in values if not is_nothing(value)]
+            if attribute == "string" and settings.form == "sequence" and not is_nothing(values[0]):
+                continue  # The text has no words to look up. `_candidates` searches it instead.
+            names = [
+                name
+                for value in values
+                for name in (value if isinstance(value, list) else [value])
+                if isinstance(name, str) and not is_nothing(name) and not is_variable(name)
+            ]
             # PyFCG's users often leave the quotation marks off a string key.
-            if isinstance(values[0], str) and attribute == "string":
-                terms.append(f'"{values[0]}"')
-            if constants := _constants(terms):
-                keys[index] = constants
+            if names:
+                keys[index] = {key for name in names for key in (name, name.lower(), f'"{name}"')}
         return keys
 
 

@@ -10,7 +10,7 @@ from .categories import CategorialNetwork
 from .construction import Construction
 from .documents import plain_copy
 from .features import FeatureTypes, read_feature_types, write_feature_types
-from .ofef_settings import OWN_SETTINGS, read_configuration, write_configuration
+from .ofef_settings import own_settings, read_configuration, write_configuration
 from .settings import Settings
 from .terms import TermError, is_nothing, shown, symbol
 
@@ -19,7 +19,7 @@ FORMAT_VERSION = 1
 EXTENSION = "spacy-cxg"
 
 _KEYS = ("cxns", "feature-types", "hierarchy-features", "categorial-network", "hashed")
-_KEYS_WITHOUT_EFFECT = ("visualization-configuration",)
+_KEYS_WITHOUT_EFFECT = ("visualization-configuration", "id", "name")
 _CONSTRUCTION_KEYS = (
     "name",
     "conditional-pole",
@@ -62,7 +62,17 @@ def as_mapping(value: Any, what: str) -> dict[str, Any]:
     """Return a part of a grammar that must be a mapping, with its keys in lower case."""
     if not is_nothing(value) and not isinstance(value, Mapping):
         raise TermError(f"{what} must be a mapping, not {shown(value)}")
-    return {} if is_nothing(value) else {symbol(k).lstrip(":"): v for k, v in value.items()}
+    mapping = {}
+    for key, part in () if is_nothing(value) else value.items():
+        if (name := symbol(key).lstrip(":")) in mapping:
+            raise TermError(f"{what} has {key!r} twice (letter case makes no difference)")
+        mapping[name] = part
+    return mapping
+
+
+def checked_beside(data: dict[str, Any], constructions: str) -> dict[str, Any]:
+    """Hold all but the constructions to the limits. Each of those is checked under its name."""
+    return {**data, **plain_copy({key: data[key] for key in data if key != constructions})}
 
 
 def as_list(value: Any, what: str) -> list[Any]:
@@ -73,15 +83,16 @@ def as_list(value: Any, what: str) -> list[Any]:
 
 def read_ofef(data: Any, source: str) -> Parts:
     try:
-        data = as_mapping(data, "a grammar")
+        data = checked_beside(as_mapping(data, "a grammar"), "cxns")
         if "cxns" not in data:
             raise TermError('there is no "cxns" key, so this is not a grammar in OFEF')
-        own = as_mapping(plain_copy(data.get(EXTENSION)), EXTENSION)
+        own = as_mapping(data.get(EXTENSION), EXTENSION)
         check_format(own.get("format_version", FORMAT_VERSION))
-        configuration = as_mapping(plain_copy(data.get("configuration")), "configuration")
+        configuration = as_mapping(data.get("configuration"), "configuration")
         if _NO_FOOTPRINTS in data:
             configuration[_NO_FOOTPRINTS] = data[_NO_FOOTPRINTS]
-        settings, kept, unknown = read_configuration(configuration, bool(data.get("hashed")))
+        hashed = not is_nothing(data.get("hashed"))
+        settings, kept, unknown = read_configuration(configuration, hashed)
         known = (*_KEYS, *_KEYS_WITHOUT_EFFECT, "configuration", EXTENSION, _NO_FOOTPRINTS)
         unknown += [key for key in data if key not in known]
         hierarchy = as_list(data.get("hierarchy-features", ["subunits"]), "hierarchy-features")
@@ -90,9 +101,9 @@ def read_ofef(data: Any, source: str) -> Parts:
             settings.changed(as_mapping(own.get("settings"), "settings")),
             read_feature_types(data.get("feature-types", _DEFAULT_TYPES)),
             tuple(map(symbol, hierarchy)),
-            _read_network(as_mapping(data.get("categorial-network"), "categorial-network")),
+            _read_network(data.get("categorial-network"), unknown),
             as_mapping(own.get("meta"), "meta"),
-            {key: plain_copy(data[key]) for key in _KEYS_WITHOUT_EFFECT if key in data},
+            {key: data[key] for key in _KEYS_WITHOUT_EFFECT if key in data},
         )
         parts.kept["configuration"] = kept
     except TermError as error:
@@ -123,7 +134,7 @@ def _read_constructions(written: Any, unknown: list[str]) -> list[Construction]:
             if name not in (*_CONSTRUCTION_KEYS, _NO_FOOTPRINTS)
         ]
         attributes = as_mapping(body.get("attributes"), f"construction {shown(key)}: attributes")
-        if body.get(_NO_FOOTPRINTS):
+        if not is_nothing(body.get(_NO_FOOTPRINTS)):
             attributes[_NO_FOOTPRINTS] = True
         constructions.append(
             Construction(
@@ -137,19 +148,17 @@ def _read_constructions(written: Any, unknown: list[str]) -> list[Construction]:
     return constructions
 
 
-def _read_network(written: dict[str, Any]) -> CategorialNetwork:
-    links = []
+def _read_network(network: Any, unknown: list[str]) -> CategorialNetwork:
+    written, links = as_mapping(network, "categorial-network"), []
     try:
-        if unknown := written.keys() - {"nodes", "edges"}:
-            raise TermError(f"it has nodes and edges, but no {', '.join(sorted(unknown))}")
+        if others := written.keys() - {"nodes", "edges"}:
+            raise TermError(f"its keys are nodes and edges, not {', '.join(sorted(others))}")
         for edge in as_list(written.get("edges"), "edges"):
             if not isinstance(edge, list | tuple) or not 2 <= len(edge) <= 4:
                 raise TermError(f"an edge is written [category, category], not as {shown(edge)}")
             weights = [item for item in edge[2:] if type(item) in (int, float)]
-            if any(not is_nothing(item) and item not in weights for item in edge[2:]):
-                raise TermError(
-                    f"the edge {edge[0]} - {edge[1]} has a type, which is not supported"
-                )
+            types = [item for item in edge[2:] if not is_nothing(item) and item not in weights]
+            unknown += [f"the edge type {shown(name)}" for name in types]
             links.append((edge[0], edge[1], weights[0] if weights else 1.0))
         return CategorialNetwork().extended(as_list(written.get("nodes"), "nodes"), links)
     except TermError as error:
@@ -171,7 +180,7 @@ def write_ofef(parts: Parts) -> dict[str, Any]:
         EXTENSION: {
             "format_version": FORMAT_VERSION,
             "meta": parts.meta,
-            "settings": {name: getattr(settings, name) for name in OWN_SETTINGS},
+            "settings": own_settings(settings),
         },
     }
     data = plain_copy(data)

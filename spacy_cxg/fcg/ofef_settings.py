@@ -7,16 +7,8 @@ from ..errors import SettingError
 from .settings import MAX_DEPTH, MAX_NODES, Settings
 from .terms import TermError, is_nothing, shown
 
-# Settings that Babel has no key, or not every value, for.
-OWN_SETTINGS = (
-    "lowercase",
-    "split_punctuation",
-    "final_mark",
-    "beam",
-    "max_seconds",
-    "category_links",
-    "production_goals",
-)
+# Settings that Babel has no key for.
+_OWN_SETTINGS = ("lowercase", "split_punctuation", "final_mark", "beam", "max_seconds")
 
 # PyFCG's, which hold for a key that the file leaves out.
 _DEFAULTS = Settings(
@@ -99,6 +91,7 @@ _SET_SUPPLIERS = (
 _SUPPLIERS = (
     *_SET_SUPPLIERS,
     *("all-cxns", "simple-queue", "scores", "hashed", "hashed-simple-queue", "hashed-and-scored"),
+    "all-cxns-except-incompatible-hashed-cxns",
 )
 # With these values, the engine does what Babel does.
 _ONLY_CHECKED = {
@@ -111,6 +104,7 @@ _ONLY_CHECKED = {
     "heuristic-value-mode": ("sum-heuristics-and-parent",),
     "construction-inventory-processor-mode": ("heuristic-search", "default"),
     "node-expansion-mode": ("full-expansion", "default", "multiple-cxns"),
+    "create-initial-structure-mode": ("one-pole-mode",),
     "hash-mode": ("hash-string-meaning-lex-id", "hash-string-meaning"),
 }
 # These concern Babel's pictures, its learning or the order among equals, not which solutions exist.
@@ -118,7 +112,19 @@ _WITHOUT_EFFECT = (
     "draw-meaning-as-network",
     "initial-categorial-link-weight",
     "shuffle-cxns-before-application",
+    "show-meaning/utterance",
 )
+# Babel exports these keys with every grammar. At these values its author has not asked for them.
+_BABELS_OWN: dict[str, tuple[Any, ...]] = {
+    "root-mode": (True,),
+    "use-meta-layer": (True, False),  # It is idle without diagnostics, which are reported.
+    "consolidate-repairs": (True, False),
+    "equivalent-meaning-mode": (":unify-no-equalities",),
+    "form-predicates": (["meets", "precedes", "fields", "first"], ["meets", "precedes"], ["meets"]),
+    "queue-mode": (":by-priority",),
+    "priority-mode": (":depth-first",),
+    "update-boundaries-feature": ("subunits",),
+}
 
 
 def read_configuration(
@@ -156,7 +162,8 @@ def read_configuration(
             _name(key, value, _ONLY_CHECKED[key])
         elif key != "node-tests":
             kept[key] = value
-            unknown += [] if key in _WITHOUT_EFFECT else [key]
+            if key not in _WITHOUT_EFFECT and value not in _BABELS_OWN.get(key, ()):
+                unknown.append(key)
     for name, test, ceiling in _LIMITS.values():
         if test not in tests:
             changes[name] = ceiling
@@ -174,6 +181,14 @@ def _name(key: str, value: Any, supported: Any = None) -> str:
 def _names(key: str, value: Any, supported: Any = None) -> list[str]:
     values = [] if is_nothing(value) else value if isinstance(value, list | tuple) else [value]
     return [_name(key, item, supported) for item in values]
+
+
+def own_settings(settings: Settings) -> dict[str, Any]:
+    """Return only what the configuration cannot say, since these settings override it."""
+    names = list(_OWN_SETTINGS)
+    names += ["category_links"] * settings.category_links.startswith("positive_")
+    names += ["production_goals"] * ("round_trip" in settings.production_goals)
+    return {name: getattr(settings, name) for name in names}
 
 
 def write_configuration(settings: Settings) -> dict[str, Any]:

@@ -6,17 +6,17 @@ from ._kernel import Speller
 from .goals import FAULTS, left_in_root
 from .inventory import COMPREHENSION
 from .notation import format_predicate
-from .rendering import join_pieces, ordered_pieces
+from .rendering import render
 from .results import Application, Result, TreeNode
 from .search import Node, Search
-from .terms import Term
+from .terms import Term, shown
 
 _MOST_NAMED = 10
 
 
 def tree_of(search: Search) -> list[TreeNode]:
     return [
-        TreeNode(node.parent.index, node.match.program.name, node.status, node.value)
+        TreeNode(node.parent.index, node.match.program.name, node.status, float(node.value))
         if node.parent and node.match
         else TreeNode(-1, None, node.status, 0.0)
         for node in search.nodes
@@ -30,8 +30,7 @@ def solution(search: Search, node: Node) -> Result:
         predicates = speller.spell(node.structure.gather("meaning"))
         result.meaning = list({repr(p): p for p in predicates}.values())
     else:
-        result.words = ordered_pieces(node.structure) or []
-        result.utterance = join_pieces(result.words, search.settings)
+        result.words, result.utterance = render(node.structure, search.settings)
     result.units = _units(node, speller)
     return result
 
@@ -43,16 +42,22 @@ def failure(search: Search) -> Result:
     task, speller = search.task, Speller()
     result = _result(search, node, False)
     result.units = _units(node, speller)
-    left = search.never_taken or left_in_root(node.structure, task.direction)
+    # A known word can be useless here only because an unknown one stands in for its partner.
+    inventory = search.inventory
+    unknown = search.never_taken and inventory.never_taken(search.never_taken, inventory.programs)
+    left = unknown or search.never_taken or left_in_root(node.structure, task.direction)
     result.leftover = [_as_written(item, task.direction, speller) for item in left]
     causes = []
+    if task.direction != COMPREHENSION and task.items and not unknown and not search.limit:
+        causes.append("the grammar has no wording for this meaning")
     if search.limit:
         result.limit = search.limit[0]
         causes.append(search.limit[1])
     if not task.items and not search.limit:
         causes.append("the input is empty")
-    elif search.never_taken:
+    elif unknown:
         causes.append(f"no construction takes {_listed(result.leftover)}")
+        causes += _form_mismatch(search)
     elif left:
         causes.append(f"left over: {_listed(result.leftover)}")
     elif node.fault:
@@ -61,6 +66,17 @@ def failure(search: Search) -> Result:
         causes.append("a cyclic binding was refused: a variable cannot stand in its own value")
     result.reason = "; ".join(causes) or "no branch passes the goal tests"
     return result
+
+
+def _form_mismatch(search: Search) -> list[str]:
+    given, other = ("sequence", "string") if search.task.in_characters else ("string", "sequence")
+    sought = search.inventory.constants
+    if search.task.direction != COMPREHENSION or given in sought or other not in sought:
+        return []
+    return [
+        f"the constructions look for {other} predicates, but the setting form (in OFEF, "
+        f"de-render-mode) is {search.settings.form}"
+    ]
 
 
 def _result(search: Search, node: Node, ok: bool) -> Result:
@@ -74,13 +90,13 @@ def _result(search: Search, node: Node, ok: bool) -> Result:
         ok,
         task.direction,
         task.utterance,
-        task.meaning,
-        task.words,
+        list(task.meaning),
+        list(task.words),
         applications[::-1],
         len(search.nodes),
         search.applier.matches_tried,
         node=node.index,
-        offsets=task.spans,
+        offsets=list(task.spans),
     )
 
 
@@ -101,6 +117,6 @@ def _as_written(item: Term, direction: str, speller: Speller) -> Any:
 
 
 def _listed(items: list[Any]) -> str:
-    names = [format_predicate(i) if isinstance(i, tuple) else repr(i) for i in items[:_MOST_NAMED]]
+    names = [format_predicate(i) if isinstance(i, tuple) else shown(i) for i in items[:_MOST_NAMED]]
     more = len(items) - len(names)
     return ", ".join(names) + (f" and {more:,} more" if more else "")

@@ -11,8 +11,34 @@ from .terms import is_string
 _CLOSING, _OPENING = ",;:.!?)]}”…", "([{“¿¡"
 
 
+def render(structure: Structure, settings: Settings) -> tuple[list[str], str]:
+    """Return the pieces and the utterance. Undo what comprehension does to the text."""
+    runs = _ordered_runs(structure) or []
+    pieces = [piece for run in runs for piece in run]
+    if settings.form == "sequence":
+        # A grammar that may leave text untaken orders its words and says nothing of spaces.
+        gap = "" if "input_consumed" in settings.comprehension_goals else " "
+        text = ""
+        for run in map("".join, runs):
+            text += gap * bool(text[-1:].strip() and run[:1].strip()) + run
+    elif settings.split_punctuation:
+        text = "".join(
+            piece if not k or piece in _CLOSING or pieces[k - 1] in _OPENING else f" {piece}"
+            for k, piece in enumerate(pieces)
+        )
+    else:
+        text = " ".join(pieces)
+    return pieces, text[:1].upper() + text[1:] if settings.lowercase else text
+
+
 def ordered_pieces(structure: Structure) -> list[str] | None:
-    """Return the strings in an order that meets every constraint, or None if there is none.
+    """Return the strings in their order, or None if no order meets every constraint."""
+    runs = _ordered_runs(structure)
+    return None if runs is None else [piece for run in runs for piece in run]
+
+
+def _ordered_runs(structure: Structure) -> list[list[str]] | None:
+    """Return the runs of adjacent strings, in order.
 
     Where the grammar leaves the order open, what was added first comes first.
     """
@@ -43,7 +69,7 @@ def ordered_pieces(structure: Structure) -> list[str] | None:
             pair = (ends.get(_key(left)), starts.get(_key(right)))
             (neighbours if head == "meets" else earlier).append(pair)
     order = _order(len(pieces), _complete(neighbours), _complete(earlier))
-    return None if order is None else [pieces[place] for place in order]
+    return None if order is None else [[pieces[place] for place in run] for run in order]
 
 
 def _key(term: Any) -> Any:
@@ -65,7 +91,7 @@ def _complete(pairs: list[tuple[int | None, int | None]]) -> list[tuple[int, int
 
 def _order(
     size: int, neighbours: list[tuple[int, int]], earlier: list[tuple[int, int]]
-) -> list[int] | None:
+) -> list[list[int]] | None:
     following: dict[int, int] = {}
     preceding: dict[int, int] = {}
     for left, right in neighbours:
@@ -89,23 +115,9 @@ def _order(
     ready, order = [k for k, count in enumerate(waits_for) if not count], []
     while ready:
         k = heapq.heappop(ready)
-        order += chains[k]
+        order.append(chains[k])
         for other in later[k]:
             waits_for[other] -= 1
             if not waits_for[other]:
                 heapq.heappush(ready, other)
-    return order if len(order) == size else None
-
-
-def join_pieces(pieces: list[str], settings: Settings) -> str:
-    """Undo what comprehension does to the text: attach punctuation, and restore a capital."""
-    if settings.form == "sequence":
-        text = "".join(pieces)
-    elif settings.split_punctuation:
-        text = "".join(
-            piece if not k or piece in _CLOSING or pieces[k - 1] in _OPENING else f" {piece}"
-            for k, piece in enumerate(pieces)
-        )
-    else:
-        text = " ".join(pieces)
-    return text[:1].upper() + text[1:] if settings.lowercase else text
+    return order if len(order) == len(chains) else None

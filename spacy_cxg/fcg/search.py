@@ -6,6 +6,7 @@ search comes back to it.
 
 import heapq
 import math
+from collections import Counter
 from collections.abc import Callable, Iterator, Sequence
 from itertools import count
 from operator import itemgetter
@@ -22,6 +23,8 @@ from .tasks import Task
 from .terms import Term
 
 T = TypeVar("T")
+_MOST_MATCHES_HELD = 64
+_RUNAWAY_STEPS = 50
 
 
 class Node:
@@ -78,7 +81,7 @@ class Search:
         self.never_taken: list[Term] = []
         self.applier = Applier(inventory.size, inventory.links, task.covers())
         self.applier.deadline = monotonic() + settings.max_seconds
-        self._inventory = inventory
+        self.inventory = inventory
         self._hierarchy = hierarchy
         self._parses_back = parses_back
         if heuristic is None and settings.search == "best_first":
@@ -114,7 +117,20 @@ class Search:
                 detail = f"the limit of {self.settings.max_seconds:g} seconds was reached"
             elif name != "nodes":
                 detail = f"{self.applier.applying} reached a limit: {detail}"
+            if self.limit and self.limit[0] == "depth":  # The likelier cause, and it has a name.
+                detail = f"{detail}; {self.limit[1]}"
+            elif name in ("time", "nodes") and (runaway := self._runaway()):
+                detail = f"{detail}, and {runaway} keeps applying without taking any input"
             self.limit = (name, detail)
+
+    def _runaway(self) -> str | None:
+        """Name the construction that fills much of the last node's path, if it takes nothing."""
+        node, idle = self.nodes[-1], Counter[str]()
+        enough = max(_RUNAWAY_STEPS, node.depth // 3)
+        while node.parent and node.match:
+            idle[node.match.program.name] += not node.match.consumed
+            node = node.parent
+        return next((name for name, steps in idle.most_common(1) if steps >= enough), None)
 
     def _depth_first(self) -> Iterator[Node]:
         stack = [(self.nodes[0], self._expand(self.nodes[0]))]
@@ -131,7 +147,7 @@ class Search:
     def _best_first(self) -> Iterator[Node]:
         assert self._heuristic is not None
         root, beam, ticket = self.nodes[0], self.settings.beam, count(0, -1)
-        root.state = self._heuristic.start(self.task, self._inventory)
+        root.state = self._heuristic.start(self.task, self.inventory)
         queue = [(0.0, next(ticket), root, self._expand(root))]
         while queue and not self.never_taken:
             _, _, node, expansion = queue[0]
@@ -152,7 +168,7 @@ class Search:
 
     def _expand(self, node: Node) -> Expansion:
         """Yield the node's children, and the node itself if it is a solution."""
-        must_be_leaf = "nothing_applies" in self._goals
+        must_be_leaf, has_child = "nothing_applies" in self._goals, False
         if not must_be_leaf and self._passes(node):
             yield node
         if node.parent is not None and self._heuristic is not None:
@@ -162,25 +178,27 @@ class Search:
         is_urgent = must_be_leaf and node.consumed == self._whole_input and bool(node.consumed)
         for stage in range(node.stage, len(self.stages)):
             programs, sequential = self.stages[stage].programs, self.stages[stage].sequential
-            if self._inventory.hash_keys:
-                programs = self._inventory.with_keys_in(node.structure, programs)
+            if self.inventory.hash_keys:
+                programs = self.inventory.with_keys_in(node.structure, programs)
             supply = self._in_order if self._heuristic is None else self._by_gain
             for gain, match in supply(node, programs):
                 if match is None:
-                    if not is_urgent or node.status == "expanded":
+                    if not is_urgent or has_child:
                         yield gain
                     continue
                 structures = self.applier.merge(node.structure, match)
                 if not structures:
                     self._add_node(node, match, node.structure, gain, stage).status = "clash"
                 for structure in structures:
-                    node.status = "expanded"
+                    has_child = True
+                    if node.status == "open":
+                        node.status = "expanded"
                     child = self._add_node(node, match, structure, gain, stage)
                     if self._is_worth_expanding(child):
                         yield child
-                    if match.program.index in sequential:
+                    if match.program.index in sequential or child.status == "too deep":
                         return
-            if node.status == "expanded":
+            if has_child:
                 return
         if must_be_leaf and self._passes(node):
             yield node
@@ -194,6 +212,11 @@ class Search:
         place = 0
         while place < len(programs):
             matches, place = self.applier.next_matches(node.structure, programs, place)
+            if len(matches) > _MOST_MATCHES_HELD:
+                # If every node of a long path held so many, they would take quadratic room.
+                del matches[1:]
+                yield 0.0, matches[0]
+                matches = self.applier.matches(node.structure, programs[place])[1:]
             place += 1
             for match in matches:
                 yield 0.0, match
@@ -206,7 +229,7 @@ class Search:
         if gains is not None:
             for gain, program in _ranked(gains, programs, heuristic):
                 yield gain, None
-                for match in self.applier.matches(structure, program):
+                for _, match in self._in_order(node, [program]):
                     yield gain, match
         elif matches := self.applier.all_matches(structure, programs):
             gains = heuristic.score_matches(node.state, structure, matches)
@@ -268,7 +291,7 @@ class Search:
         if not self._has_checked_input and "input_consumed" in self._goals:
             self._has_checked_input = True
             programs = [program for stage in self.stages for program in stage.programs]
-            self.never_taken = self._inventory.never_taken(self.task.items, programs)
+            self.never_taken = self.inventory.never_taken(self.task.items, programs)
 
 
 def _ranked(gains: Sequence[float], moves: list[T], heuristic: Heuristic) -> list[tuple[float, T]]:

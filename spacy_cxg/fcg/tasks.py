@@ -62,7 +62,9 @@ def word_spans(text: str, settings: Settings) -> list[tuple[int, int]]:
         start, end = found.span()
         if settings.split_punctuation and not found[0].isalnum():
             for at in range(start, end):
-                is_inner = text[at] in "-'’" and start < at < end - 1
+                is_inner = start < at < end - 1 and (
+                    text[at] in "-'’" or (text[at - 1] + text[at + 1]).isdigit()
+                )
                 if unicodedata.category(text[at])[0] == "P" and not is_inner:
                     spans += [(start, at), (at, at + 1)] if start < at else [(at, at + 1)]
                     start = at + 1

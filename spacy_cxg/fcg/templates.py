@@ -11,7 +11,7 @@ from typing import Any
 from .patterns import escape
 from .settings import Settings
 from .tasks import word_spans
-from .terms import TermError, is_variable, string
+from .terms import TermError, is_nothing, is_variable, shown, string
 
 
 @dataclass
@@ -20,6 +20,14 @@ class WrittenUnit:
     to_comprehend: dict[str, Any] = field(default_factory=dict)
     adds: dict[str, Any] = field(default_factory=dict)
     template: list[str] = field(default_factory=list)
+
+
+def take(lock: dict[str, Any], feature: str, predicates: list[Any]) -> None:
+    """Add to a hashed feature. The author's own list comes last, as it may end in a negation."""
+    written = lock.get(feature)
+    if not is_nothing(written) and not isinstance(written, list):
+        raise TermError(f"feature {feature!r}: it must be a list, not {shown(written)}")
+    lock[feature] = predicates + (written if isinstance(written, list) else [])
 
 
 def expand_templates(units: dict[str, WrittenUnit], settings: Settings, hierarchy: str) -> None:
@@ -74,7 +82,7 @@ def _expand(
         _attach(units[daughter], edges[daughter], name)
     write = _sequences if settings.form == "sequence" else _tokens
     if form := write(name, unit.template, edges):
-        unit.to_comprehend["#form"] = form
+        take(unit.to_comprehend, "#form", form)
     if _is_sought(unit.to_produce):
         unit.to_produce.setdefault("form", None)
     unit.adds.setdefault("first", edges[name][0])
