@@ -6,7 +6,7 @@ from typing import Any
 
 from ..errors import InputError
 from .notation import as_meaning
-from .terms import Meaning, Term, is_string, is_variable
+from .terms import Meaning, Term, is_nothing, is_string, is_variable
 
 MAX_GUESSES = 10_000
 
@@ -27,12 +27,14 @@ def same_meaning(first: Any, second: Any) -> bool:
             guesses.pop()
         if not guesses or colours is None:
             return False
+        if _agree_in_order(rows, colours):
+            return True
         refined = _refined(rows, colours)
         if refined is None:
             continue
         counts = Counter(refined[0].values())
         tied = [name for name, colour in refined[0].items() if counts[colour] > 1]
-        if not tied:
+        if not tied or _agree_in_order(rows, refined):
             return True
         guesses.append(_pairings(refined, tied[0]))
     raise InputError(f"the meanings are too symmetric to compare in {MAX_GUESSES:,} guesses.")
@@ -51,6 +53,10 @@ def constants_as_variables(meaning: Meaning, keep: Meaning) -> Meaning:
 
 def _rows(meaning: Meaning) -> list[_Row]:
     def shape(term: Term, names: list[str]) -> Any:
+        if is_nothing(term):
+            return []
+        if isinstance(term, float) and term.is_integer():
+            return int(term)
         if isinstance(term, tuple):
             return [shape(part, names) for part in term]
         if is_variable(term):
@@ -63,6 +69,15 @@ def _rows(meaning: Meaning) -> list[_Row]:
         names: list[str] = []
         rows.append((repr(shape(predicate, names)), tuple(names)))
     return list(dict.fromkeys(rows))
+
+
+def _agree_in_order(rows: list[list[_Row]], colours: list[_Colours]) -> bool:
+    """Try pairing variables of one colour as they come, which spares a guess for each of them."""
+    if len(colours[0]) != len(colours[1]):
+        return False
+    renaming = dict(zip(*(sorted(side, key=side.__getitem__) for side in colours), strict=True))
+    renamed = {(shape, tuple(renaming[name] for name in names)) for shape, names in rows[0]}
+    return renamed == set(rows[1])
 
 
 def _refined(rows: list[list[_Row]], colours: list[_Colours]) -> list[_Colours] | None:

@@ -16,15 +16,19 @@ from .terms import (
     shown,
 )
 
-_TOKEN = re.compile(r'"(?:[^"\\]|\\.)*"|[()]|[^\s,()"]+\(?|"', re.DOTALL)
-_NUMBER = re.compile(r"-?(0|[1-9]\d{0,17})(\.\d+)?(e[-+]\d\d)?")
+_QUOTED = r'"(?:[^"\\]|\\.)*"'
+# As in Lisp, bars enclose a symbol that would otherwise be read as something else.
+_BARRED = re.compile(r"\|((?:[^|\\]|\\.)+)\|", re.DOTALL)
+_BARE = re.compile(r'[^\s,()"]+')
+_TOKEN = re.compile(rf'{_QUOTED}|[()]|(?:\|(?:[^|\\]|\\.)+\||{_BARE.pattern})\(?|"', re.DOTALL)
+_NUMBER = re.compile(r"-?(0|[1-9][0-9]{0,99})(\.[0-9]+)?(e[-+][0-9]{2,3})?")
 
 
 def format_predicate(predicate: Predicate) -> str:
     """Write one predicate as `name(argument, argument)`."""
     if not predicate or not isinstance(predicate[0], str) or is_string(predicate[0]):
         return f"({', '.join(map(_format_term, predicate))})"
-    return f"{predicate[0]}({', '.join(map(_format_term, predicate[1:]))})"
+    return f"{_format_term(predicate[0])}({', '.join(map(_format_term, predicate[1:]))})"
 
 
 def format_predicates(meaning: Iterable[Predicate], separator: str = "\n") -> str:
@@ -37,11 +41,28 @@ def _format_term(term: Term) -> str:
         return format_predicate(tuple(term))
     if is_string(term):
         return '"' + re.sub(r'["\\]', r"\\\g<0>", term[1:-1]) + '"'
-    return str(term)
+    if not isinstance(term, str):
+        return "t" if term is True else "nil" if term is None or term is False else str(term)
+    if _BARE.fullmatch(term) and term[0] != "|" and not _NUMBER.fullmatch(term):
+        return term
+    return "|" + re.sub(r"[|\\]", r"\\\g<0>", term) + "|"
+
+
+def read_atom(token: str) -> Term:
+    """Read a string, a number or a symbol."""
+    if token[0] == '"':
+        return '"' + re.sub(r'\\(["\\])', r"\1", token[1:-1]) + '"'
+    if barred := _BARRED.fullmatch(token):
+        return re.sub(r"\\([|\\])", r"\1", barred[1])
+    if number := _NUMBER.fullmatch(token):
+        return float(token) if number[2] or number[3] else int(token)
+    return token
 
 
 def parse_predicates(text: str) -> Meaning:
     """Read `name(a, b)` or Lisp's `(name a b)`. Commas and line breaks are optional."""
+    if not isinstance(text, str):
+        raise InputError(f"predicates are read from a str, not {type(text).__name__}.")
     try:
         return read_predicates(text)
     except TermError as error:
@@ -53,21 +74,17 @@ def read_predicates(text: str) -> Meaning:
     for token in _TOKEN.findall(text):
         if token == '"':
             raise TermError("a string has no closing quotation mark")
-        if token[0] == '"':
-            stack[-1].append('"' + re.sub(r'\\(["\\])', r"\1", token[1:-1]) + '"')
-        elif token[-1] == "(":
+        if token[-1] == "(":
             if len(stack) > MAX_WRITTEN_NESTING:
                 raise TermError(f"brackets are nested more than {MAX_WRITTEN_NESTING} levels deep")
-            stack.append([token[:-1]] if len(token) > 1 else [])
+            stack.append([read_atom(token[:-1])] if len(token) > 1 else [])
         elif token == ")":
             if len(stack) == 1:
                 raise TermError("a closing bracket has no opening one")
             closed = tuple(stack.pop())
             stack[-1].append(closed)
-        elif number := _NUMBER.fullmatch(token):
-            stack[-1].append(float(token) if number[2] or number[3] else int(token))
         else:
-            stack[-1].append(token)
+            stack[-1].append(read_atom(token))
     if len(stack) > 1:
         raise TermError("a bracket is not closed")
     predicates = stack[0]
@@ -83,7 +100,7 @@ def read_predicates(text: str) -> Meaning:
 def as_meaning(meaning: Any) -> Meaning:
     """Check a caller's meaning, given as predicates or as their text, and return a copy."""
     if isinstance(meaning, str):
-        return parse_predicates(meaning)
+        meaning = parse_predicates(meaning)
     if not isinstance(meaning, Iterable) or isinstance(meaning, Mapping | bytes):
         raise InputError(f"a meaning must be a list of predicates, not {shown(meaning)}.")
     predicates = []
@@ -103,4 +120,6 @@ def as_meaning(meaning: Any) -> Meaning:
 def _nested_tuples(term: Term) -> Term:
     if isinstance(term, Mapping):
         raise TermError("a term cannot be a mapping")
+    if term is None or isinstance(term, bool):
+        return "t" if term else ()
     return tuple(map(_nested_tuples, term)) if isinstance(term, list | tuple) else term

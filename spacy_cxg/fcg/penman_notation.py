@@ -10,34 +10,56 @@ from itertools import count
 from typing import Any
 
 import penman
+from penman.models.amr import model as amr_model
+from penman.models.noop import model as literal_model
 
 from ..errors import InputError
-from .notation import as_meaning, format_predicate, read_predicates
-from .terms import Meaning, Predicate, Term, TermError, is_string, is_variable
+from .notation import as_meaning, format_predicate, read_atom
+from .terms import Meaning, Predicate, Term, TermError, is_string, is_variable, shown
 
 MAX_PENMAN_DEPTH = 200
 
 _PLAIN = re.compile(r'[^\s"()/:~#]+')
+_BRACKETS = re.compile(r'"(?:[^"\\]|\\.)*"|#.*|[()]|[^\s"()]+|"')
+_PLACE = re.compile(r":[0-9]{1,9}")
+_TOO_DEEP = f"a Penman graph may be nested {MAX_PENMAN_DEPTH} levels deep at most."
 
 
 def to_penman(meaning: Any, indent: int | None = -1) -> str:
     """Write a meaning as a Penman graph, or as several if its parts are not connected."""
-    predicates = list(dict.fromkeys(as_meaning(meaning)))
+    predicates = _with_variables(as_meaning(meaning))
     for predicate in predicates:
-        if not all(_is_writable(term, place) for place, term in enumerate(predicate)):
+        if len(predicate) < 2 or not all(map(_is_writable, predicate, count())):
             raise InputError(f"{format_predicate(predicate)} cannot be written in Penman notation.")
     triples = _triples(predicates)
     try:
         graphs = [penman.Graph(part, top=_top(part)) for part in _connected_parts(triples)]
-        return "\n".join(penman.encode(graph, indent=indent) for graph in graphs)
+        text = "\n".join(penman.encode(graph, model=amr_model, indent=indent) for graph in graphs)
     except RecursionError:
-        raise InputError("the meaning is nested too deeply for Penman notation.") from None
+        raise InputError(_TOO_DEEP) from None
+    _check_brackets(text)
+    return text
+
+
+def _with_variables(meaning: Meaning) -> Meaning:
+    """PyFCG instantiates a meaning, as in `boy(b)`. Its referents are then the nodes."""
+    referents = set()
+    if not any(is_variable(term) for predicate in meaning for term in predicate):
+        named = (p[1] for p in meaning if len(p) == 2 and isinstance(p[1], str))
+        referents = {term.lower() for term in named if not is_string(term)}
+
+    def written(term: Term) -> Term:
+        if isinstance(term, str) and term.lower() in referents:
+            return f"?{term.lower()}"
+        return term.lower() if is_variable(term) else term
+
+    return list(dict.fromkeys((p[0], *map(written, p[1:])) for p in meaning))
 
 
 def _is_writable(term: Term, place: int) -> bool:
     if place and (is_string(term) or type(term) in (int, float)):
-        return True
-    if not isinstance(term, str) or (not place and is_variable(term)):
+        return len(str(term).splitlines()) == 1
+    if not isinstance(term, str) or (not place and is_variable(term)) or read_atom(term) != term:
         return False
     return bool(_PLAIN.fullmatch(term.removeprefix(":") if not place else term))
 
@@ -59,7 +81,9 @@ def _triples(predicates: Meaning) -> list[Any]:
             concepts.setdefault(predicate[1], predicate)
 
     def written(term: Term) -> str:
-        return names.get(term) or format_predicate(("", term))[1:-1]
+        if isinstance(term, str) and not is_string(term):
+            return names.get(term, term)
+        return format_predicate((term,))[1:-1]
 
     triples: list[Any] = [(names[v], ":instance", None) for v in names if v not in concepts]
     for predicate in predicates:
@@ -79,7 +103,9 @@ def _triples(predicates: Meaning) -> list[Any]:
 def _is_reserved(head: str) -> bool:
     """As a role, this name would be read as a place, a concept or an inverted edge."""
     name = head.lstrip(":")
-    return name.isdigit() or name == "instance" or name.endswith("-of")
+    if name.isdigit() or name == "instance" or not amr_model.is_role_inverted(f":{name}-of"):
+        return True
+    return name.endswith("-of") and head[0] != ":"
 
 
 def _top(triples: list[Any]) -> str:
@@ -100,20 +126,34 @@ def _connected_parts(triples: list[Any]) -> list[list[Any]]:
     return list(parts.values())
 
 
-def from_penman(text: str, role_prefix: str = "") -> Meaning:
-    """Read Penman graphs. AMR grammars want `role_prefix=":"`, which gives `:arg0(?e, ?x)`."""
+def _check_brackets(text: str) -> None:
+    """The library recurses without limit, and stops without a word at text between graphs."""
     depth = 0
-    for bracket in re.findall(r'"(?:[^"\\]|\\.)*"|[()]', text):
-        depth += {"(": 1, ")": -1}.get(bracket, 0)
+    for token in _BRACKETS.findall(text):
+        if not depth and token[0] not in "(#":
+            raise TermError(f"{shown(token)} stands outside a graph such as (c / cycle)")
+        depth += {"(": 1, ")": -1}.get(token, 0)
         if depth > MAX_PENMAN_DEPTH:
-            raise InputError(
-                f"a Penman graph may be nested {MAX_PENMAN_DEPTH} levels deep at most."
-            )
+            raise InputError(_TOO_DEEP)
+    if depth:
+        raise TermError("a bracket is not closed")
+
+
+def from_penman(text: str, role_prefix: str = "", keep_inverted: bool = False) -> Meaning:
+    """Read Penman graphs.
+
+    role_prefix: AMR grammars want ":", which gives `:arg0(?e, ?x)`.
+    keep_inverted: Leave `:arg0-of` as it is written, as PyFCG does, and do not turn it round.
+    """
+    if not isinstance(text, str):
+        raise InputError(f"a Penman graph is read from a str, not {type(text).__name__}.")
     try:
-        triples = [triple for graph in penman.loads(text) for triple in graph.triples]
-        if not triples or depth:
+        _check_brackets(text)
+        graphs = penman.loads(text, model=literal_model if keep_inverted else amr_model)
+        meaning = _predicates([triple for graph in graphs for triple in graph.triples], role_prefix)
+        if not meaning:
             raise TermError("it is not a graph such as (c / cycle :agent (p / person))")
-        return _predicates(triples, role_prefix)
+        return meaning
     except penman.DecodeError as error:
         raise InputError(f"cannot read the Penman graph: {error.message}.") from None
     except TermError as error:
@@ -126,17 +166,19 @@ def _predicates(triples: list[Any], role_prefix: str) -> Meaning:
     def term(target: str | None) -> Term:
         if target is None:
             raise TermError("a role has no value")
-        return f"?{target}" if target in nodes else read_predicates(f"term({target})")[0][-1]
+        return f"?{target}" if target in nodes else read_atom(target)
 
     places: dict[str, dict[int, Term]] = {}
     for source, role, target in triples:
-        if role[1:].isdigit():
-            places.setdefault(source, {})[int(role[1:][:9])] = term(target)
+        if _PLACE.fullmatch(role):
+            places.setdefault(source, {})[int(role[1:])] = term(target)
     meaning = []
     for source, role, target in triples:
         if role == ":instance" and target is not None:
             arguments = {1: f"?{source}", **places.get(source, {})}
             meaning.append((target, *(arguments[place] for place in sorted(arguments))))
-        elif role != ":instance" and not role[1:].isdigit():
+        elif role == ":instance" and source in places:
+            raise TermError(f"the node {source} has arguments but no concept")
+        elif role != ":instance" and not _PLACE.fullmatch(role):
             meaning.append((role_prefix + role[1:].lower(), f"?{source}", term(target)))
     return meaning

@@ -120,7 +120,8 @@ def _makers(meaning: Meaning) -> dict[Any, Predicate]:
             else f"the meaning has more than {4 * MAX_FUNCTIONS:,} predicates."
         )
     makers = {}
-    for predicate in dict.fromkeys(meaning):
+    lowered = (tuple(t.lower() if isinstance(t, str) else t for t in p) for p in meaning)
+    for predicate in dict.fromkeys(lowered):
         if _ARITIES.get(predicate[0]) != len(predicate) - 2:
             raise InputError(f"{format_predicate(predicate)} is not a predicate of CLEVR's.")
         if predicate[1] in makers:

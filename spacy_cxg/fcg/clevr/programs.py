@@ -78,7 +78,9 @@ def read_program(program: Any) -> list[Call]:
             or (values and values[0] not in signature.values)
         ):
             wanted = f"one of {', '.join(signature.values)}" if signature.values else "no value"
-            raise InputError(f"{where}: {name} takes {wanted}, not {repr(values)[:60]}.")
+            is_one = isinstance(values, list | tuple) and len(values) == 1
+            found = shown(values[0] if is_one else values)
+            raise InputError(f"{where}: {name} takes {wanted}, not {found}.")
         calls.append(Call(name, tuple(inputs), values[0] if values else None))
     return calls
 
