@@ -101,7 +101,7 @@ cdef class Matcher(Unifier):
     cdef int seek_empty(self, Py_ssize_t at, term) except -1:
         """A unit that lacks a feature has the empty value, which the merge will not pass on."""
         if type(term) is Var:
-            self.assign(<Var>term, EMPTY)
+            self.assign(<Var>term, [])  # One of its own, so that `record` can tell where it went.
             self.vacuous.append(term)
             self.seek(at + 1)
             self.vacuous.pop()
@@ -255,6 +255,15 @@ cdef class Matcher(Unifier):
         return True
 
     @cython.final
+    cdef object kept(self, Var variable):
+        """Return its value. Variables that met a missing feature stay unbound, but linked."""
+        value = self.slots[variable.slot] if variable.slot >= 0 else variable.value
+        for vacuous in self.vacuous:
+            if value is self.deref(vacuous):
+                return None if vacuous is variable else vacuous
+        return value
+
+    @cython.final
     cdef int record(self) except -1:
         cdef Match match = Match.__new__(Match)
         cdef Step step
@@ -267,11 +276,11 @@ cdef class Matcher(Unifier):
         match.bindings = []
         match.taken = []
         for variable in self.trail:
-            if (<Var>variable).slot < 0 and variable not in self.vacuous:
-                match.bindings.append((variable, (<Var>variable).value))
-        for variable in self.vacuous:
             if (<Var>variable).slot >= 0:
-                match.slots[(<Var>variable).slot] = None
+                if self.vacuous:
+                    match.slots[(<Var>variable).slot] = self.kept(<Var>variable)
+            elif (value := self.kept(<Var>variable)) is not None:
+                match.bindings.append((variable, value))
         consumed = 0
         for step in self.program.match:
             at += 1

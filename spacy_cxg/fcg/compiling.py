@@ -119,7 +119,7 @@ class _Compiler:
             in_root = [f for f in lock if f.hashed or unit.name is ROOT]
             for feature in in_root:
                 steps = list(self._match(feature, place, 0, True))
-                yield from [steps] if feature.children else [[step] for step in steps]
+                yield from [steps] if feature.children and steps else [[step] for step in steps]
             yield from ([step] for step in _negations(in_root, -1))
             if place in self._sought:
                 own = [feature for feature in lock if not feature.hashed]

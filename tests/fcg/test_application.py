@@ -113,6 +113,12 @@ def test_a_lock_binds_the_structures_variable():
     assert outcomes({"n": "?v", "m": "?v"}, {"n": "sg"}) == [{"n": "sg", "m": "sg"}]
 
 
+@pytest.mark.parametrize("order", [("absent", "n"), ("n", "absent")])
+def test_a_missing_feature_binds_nothing_in_the_structure(order):
+    [found] = outcomes({"n": "?v", "m": "?v"}, dict.fromkeys(order, "?x"), adds={"copy": "?x"})
+    assert found["n"] == found["m"] == found["copy"] and found["n"][0] == "?"
+
+
 def test_a_construction_overrides_a_feature_type():
     unit, lock = {"args": ["a", "b"]}, {"args": ["b"]}
     assert outcomes(unit, lock, types=[["args", "set"]]) and not outcomes(unit, lock)
@@ -162,6 +168,13 @@ def test_a_mark_on_the_root_allows_one_application_an_utterance():
         {"n": word("n", cat="n"), "once": once}, comprehension_goals="nothing_applies"
     )
     assert grammar.comprehend("n n n").applied.count("once") == 1
+
+
+@pytest.mark.parametrize(("mood", "applies"), [("question", False), ("order", True)])
+def test_a_nested_negation_in_the_root(mood, applies):
+    marker = {**word("a", cat="n"), "root": {"adds": {"syn": {"mood": mood}}}}
+    test = {"?u": {"has": {"cat": "n"}}, "root": {"has": {"syn": {"not": {"mood": "question"}}}}}
+    assert ("test" in written({"a": marker, "test": test}).comprehend("a").applied) == applies
 
 
 def test_long_input_is_matched_like_short_input():
