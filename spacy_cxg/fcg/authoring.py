@@ -144,10 +144,8 @@ def _read_unit(name: str, written: Any, types: FeatureTypes) -> WrittenUnit:
     written = _with_keys(written, f"the unit {name}", _UNIT_KEYS)
     try:
         if empty := [key for key, value in written.items() if value is None]:
-            raise TermError(
-                f"`{empty[0]}` is empty. In YAML, # starts a comment, so write '#form' with "
-                "quotation marks"
-            )
+            hint = ". In YAML, # starts a comment, so write '#form' with quotation marks"
+            raise TermError(f"`{empty[0]}` is empty{hint * (empty[0] not in ('form', 'meaning'))}")
         both, to_produce, to_comprehend, adds = (
             _features(written.get(key), key, types)
             for key in ("has", "to_produce", "to_comprehend", "adds")

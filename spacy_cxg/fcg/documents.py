@@ -110,7 +110,11 @@ def parse_yaml(text: str, source: str) -> Any:
             builder.take(event)
     except yaml.MarkedYAMLError as error:
         line = error.problem_mark.line + 1 if error.problem_mark else builder.line
-        raise GrammarError(f"{source}, line {line}: not valid YAML ({error.problem}).") from None
+        nearby = "".join(text.split("\n")[max(line - 2, 0) : line])
+        hint = " Use spaces, not tabs or no-break spaces." * bool({"\t", "\xa0"} & set(nearby))
+        raise GrammarError(
+            f"{source}, line {line}: not valid YAML ({error.problem}).{hint}"
+        ) from None
     except yaml.reader.ReaderError as error:
         line = text.count("\n", 0, max(text.find(chr(int(error.character))), 0)) + 1
         raise GrammarError(f"{source}, line {line}: not valid YAML ({error.reason}).") from None

@@ -190,7 +190,7 @@ def test_an_error_names_the_file_the_construction_and_the_feature(from_yaml, bod
         ("settings: {lowercase: maybe}", ": lowercase must be true or false"),
         ("feature_types: {a: bag}", ": feature 'a': there is no type 'bag'"),
         ("categories: {a: {b: c}}", ": the link a - b has 'c' for a weight"),
-        ("meta:\n\ta: b", ", line 2: not valid YAML"),
+        ("meta: [a\nb: c", ", line 2: not valid YAML"),
         ("meta:\n  é: b\n  c: \x7f", ", line 3: not valid YAML"),
         ("meta: {}\n---\nmeta: {}", ", line 2: a grammar is one YAML document"),
     ],
@@ -198,6 +198,11 @@ def test_an_error_names_the_file_the_construction_and_the_feature(from_yaml, bod
 def test_a_malformed_file(from_yaml, text, message):
     with pytest.raises(GrammarError, match=re.escape(f"mine.yml{message}")):
         from_yaml(text)
+
+
+def test_tabs_are_named(from_yaml):
+    with pytest.raises(GrammarError, match=r"line 2: not valid YAML .* Use spaces, not tabs"):
+        from_yaml("meta:\n\ta: b")
 
 
 def test_a_python_value_that_a_file_could_not_hold():
