@@ -1,6 +1,7 @@
 import json
 import pickle
 from concurrent.futures import ThreadPoolExecutor
+from dataclasses import fields
 
 import pytest
 
@@ -105,3 +106,9 @@ def test_a_stored_result_opens(root, sam):
 def test_a_result_survives_json(sam, text):
     result = sam.comprehend(text)
     assert fcg.Result.from_dict(json.loads(json.dumps(result.to_dict()))) == result
+
+
+def test_every_setting_and_result_field_is_documented(root):
+    page = (root / "docs" / "fcg.md").read_text(encoding="utf-8")
+    names = [field.name for field in (*fields(fcg.Settings), *fields(fcg.Result))]
+    assert [name for name in names if f"`{name}`" not in page] == []
