@@ -100,7 +100,8 @@ def comprehension_task(utterance: str, settings: Settings) -> Task:
     if task.in_characters:
         task.items = [(_SEQUENCE, string(text), 0, len(text))] if words else []
         return task
-    names = [Name(f"{word}-{place}", place) for place, word in enumerate(words)]
+    # A name that started with a question mark would read as a variable.
+    names = [Name(f"{word.lstrip('?') or 'mark'}-{k}", k) for k, word in enumerate(words)]
     task.items = [(_STRING, name, string(word)) for name, word in zip(names, words, strict=True)]
     task.order = [(_MEETS, *pair) for pair in pairwise(names)]
     if settings.form == "ordered_tokens":

@@ -251,3 +251,10 @@ def test_a_sample_of_the_development_set(grammar, shared_data):
         assert clevr.execute(program, scenes[row["scene"]]) == row["answer"]
         wording = grammar.formulate(clevr.from_program(row["program"])).utterance
         assert program_of(grammar, wording) == program
+
+
+@pytest.mark.parametrize("strategy", ["sets", "depth_first"])
+def test_a_chain_of_participles_wastes_no_step(strategy):
+    question = "What color is the cube" + " made of the same material as the ball" * 9
+    result = clevr.grammar().comprehend(question, strategy)
+    assert result.ok and result.search_space_size == 1

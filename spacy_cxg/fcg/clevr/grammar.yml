@@ -1202,6 +1202,16 @@ constructions:
     ?likeness: *likeness
     ?phrase: {form: ?nominal of ?likeness, adds: *group}
 
+  # In "Is the cube made of ..." this is a false start. But were it tried after the next one, a
+  # chain of such participles would take exponential time.
+  nominal-made-of-cxn:
+    sets: phrases
+    ?nominal: *modified
+    ?make: {has: {cat: predicate, kind: make, set: ?source, edge: [?m, ?and, ?p]}}
+    ?phrase:
+      form: ?nominal ?make
+      adds: {cat: group, set: ?set, number: ?n, edge: [yes, ?and, yes]}
+
   unmodified-cxn:
     sets: phrases
     ?nominal: {has: {cat: nominal, source: ?scene, set: ?set, number: ?n, modified: no}}
@@ -1219,12 +1229,3 @@ constructions:
     <<: *or
     only: comprehension
     root: {to_comprehend: {correlative: either}}
-
-  # Last, because in "Is the cube made of ..." the participle is not the noun's modifier.
-  nominal-made-of-cxn:
-    sets: phrases
-    ?nominal: *modified
-    ?make: {has: {cat: predicate, kind: make, set: ?source, edge: [?m, ?and, ?p]}}
-    ?phrase:
-      form: ?nominal ?make
-      adds: {cat: group, set: ?set, number: ?n, edge: [yes, ?and, yes]}
