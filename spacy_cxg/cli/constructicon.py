@@ -8,10 +8,10 @@ from spacy.language import Language
 from tqdm import tqdm
 from typer import Argument, Option
 
-from ..datasets import TextReader, Unit
+from ..datasets import Corpus, Unit
 from ..display import explore
 from ..display.projection import check_projection
-from ..errors import SettingError
+from ..errors import InputError, SettingError
 from ..grammar import default_grammar, load_grammar
 from ..grammar.loading import for_pipeline
 from ..ml.attention import embedding_kind, read_embeddings, rhgat_components
@@ -28,6 +28,7 @@ from .options import (
     GrammarName,
     Sentences,
     TagSource,
+    TextKey,
 )
 from .pipelines import build_pipeline
 from .reporting import note
@@ -46,7 +47,7 @@ def constructicon(
     ],
     files: Annotated[
         list[str] | None,
-        Argument(metavar="CORPUS", help="Text files for the frequencies and the concordance."),
+        Argument(metavar="CORPUS", help="Files or folders, for frequencies and a concordance."),
     ] = None,
     corpus: Annotated[
         list[str] | None, Option(help="The same as CORPUS. Repeat it for more files.")
@@ -69,6 +70,7 @@ def constructicon(
     unit: DocUnit = Unit.line,
     sentences: Sentences = False,
     tags: TagSource = None,
+    text_key: TextKey = None,
     encoding: Encoding = None,
     title: Annotated[str | None, Option(help="By default it names the grammar.")] = None,
 ) -> None:
@@ -77,9 +79,9 @@ def constructicon(
     is_graphml = output.suffix.lower() == ".graphml"
     if is_graphml and files:
         raise SettingError("GraphML holds only the network. Leave out the corpus, or write HTML.")
-    pages.check_output(output, [*files, grammar])
+    documents = Corpus(files, unit, encoding, text_key, exclude=[output])
+    pages.check_output(output, documents, grammar)
     check_projection(projection.value)
-    reader = TextReader(files, unit, encoding)
     nlp = None
     if files or model:
         config = {"candidates_key": CANDIDATES_KEY, **({"tags": tags.value} if tags else {})}
@@ -105,7 +107,7 @@ def constructicon(
         network.to_graphml(output)
     else:
         with atomic_write(output) as stream:
-            concordance = _read_corpus(nlp, reader, files, lines, seed) if nlp and files else None
+            concordance = _read_corpus(nlp, documents, lines, seed) if nlp and files else None
             if network.trained and projection is Projection.tsne:
                 note("Making the map with t-SNE, which can take half a minute.")
             page = explore(
@@ -118,9 +120,7 @@ def constructicon(
     note(f"Wrote {output}: {len(network):,} constructions; {links} links.")
 
 
-def _read_corpus(
-    nlp: Language, reader: TextReader, files: list[str], lines: int, seed: int
-) -> Concordance:
+def _read_corpus(nlp: Language, corpus: Corpus, lines: int, seed: int) -> Concordance:
     concordance = Concordance(lines=lines, seed=seed, candidates_key=CANDIDATES_KEY)
     # What comes after the extractor, such as a transformer, would only cost time.
     writers = [
@@ -130,10 +130,13 @@ def _read_corpus(
     ]
     with (
         nlp.select_pipes(disable=nlp.pipe_names[nlp.pipe_names.index(writers[0]) + 1 :]),
-        tqdm(reader, unit=" docs", delay=1, leave=False, disable=None) as texts,
+        tqdm(pages.texts(corpus), unit=" docs", delay=1, leave=False, disable=None) as texts,
     ):
         for text, doc in process(nlp, texts):
-            concordance.add(doc, pages.place(text, files))
-    if reader.skipped:
-        note(f"Skipped {reader.skipped:,} blank {reader.unit.value}(s).")
+            concordance.add(doc, pages.place(text, corpus))
+    for line in corpus.describe_skipped():
+        note(line)
+    if not concordance.tokens:
+        named = ", ".join(map(str, corpus.paths[:3]))
+        raise InputError(f"{named}: there is no text. Check the path, or leave out the corpus.")
     return concordance

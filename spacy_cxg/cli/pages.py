@@ -1,21 +1,27 @@
 """What the commands that write a page share."""
 
-from collections.abc import Sequence
+from collections.abc import Iterator
 from pathlib import Path
 
-from ..datasets import Text
+from ..datasets import Corpus, Text
 from ..errors import SettingError
 from ..files import STDIN
+from ..grammar.storage import FILE_NAME
 from .options import check_is_no_input
 
 
-def check_output(output: Path, inputs: Sequence[str | None]) -> None:
+def check_output(output: Path, corpus: Corpus, grammar: str | None) -> None:
     """Refuse an output that would destroy an input, or that is not a file's name."""
     if str(output) == STDIN:
         raise SettingError("this command writes a file. Name one: --output page.html")
-    check_is_no_input(output, inputs)
+    grammar_files = [grammar, Path(grammar, FILE_NAME)] if grammar else []
+    check_is_no_input(output, [*(file.path for file in corpus.files), *grammar_files])
 
 
-def place(text: Text, files: Sequence[str]) -> str:
+def texts(corpus: Corpus) -> Iterator[Text]:
+    return (Text(document.text, document.source, document.line) for document in corpus)
+
+
+def place(text: Text, corpus: Corpus) -> str:
     """Name a doc on a page, which may be shared: without the folders of its file."""
-    return f"{Path(text.file).name}:{text.line}" if len(files) > 1 else f"line {text.line}"
+    return f"{Path(text.file).name}:{text.line}" if len(corpus.files) > 1 else f"line {text.line}"

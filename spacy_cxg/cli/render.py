@@ -12,7 +12,7 @@ from tqdm import tqdm
 from typer import Argument, Option
 
 from .. import display
-from ..datasets import Text, TextReader, Unit
+from ..datasets import Corpus, Text, Unit
 from ..display.text import MAX_TOKENS
 from ..errors import InputError, SettingError
 from ..files import display_name
@@ -29,6 +29,7 @@ from .options import (
     SelectionName,
     Sentences,
     TagSource,
+    TextKey,
 )
 from .pipelines import build_pipeline
 from .reporting import note
@@ -37,7 +38,7 @@ from .reporting import note
 def render(
     files: Annotated[
         list[str],
-        Argument(metavar="FILE", help="Text files, compressed or not; - is standard input."),
+        Argument(metavar="FILE", help="Files or folders of text, JSONL or CoNLL-U, or -."),
     ],
     output: Annotated[Path, Option("--output", "-o", help="The HTML file to write.")],
     lang: GrammarLanguage = None,
@@ -56,13 +57,14 @@ def render(
     sentences: Sentences = False,
     selection: SelectionName = None,
     tags: TagSource = None,
+    text_key: TextKey = None,
     encoding: Encoding = None,
     title: Annotated[str | None, Option(help="By default, the files' names.")] = None,
     max_tokens: Annotated[int, Option(min=1, help="Where the page ends.")] = MAX_TOKENS,
 ) -> None:
     """Show the constructions over a text, as one HTML file."""
-    pages.check_output(output, [*files, grammar])
-    reader = TextReader(files, unit, encoding)
+    corpus = Corpus(files, unit, encoding, text_key, exclude=[output])
+    pages.check_output(output, corpus, grammar)
     given = {"tags": tags and tags.value, "selection": selection and selection.value}
     config = {key: value for key, value in given.items() if value is not None}
     nlp, _ = build_pipeline(lang, grammar, model, sentences, config)
@@ -82,7 +84,7 @@ def render(
 
     with (
         atomic_write(output) as stream,
-        tqdm(reader, unit=" docs", delay=1, leave=False, disable=None) as progress,
+        tqdm(pages.texts(corpus), unit=" docs", delay=1, leave=False, disable=None) as progress,
     ):
         for_docs, for_names = tee(progress)
         page = display.render(
@@ -92,12 +94,12 @@ def render(
             component=component,
             aspects_key=aspects_key,
             title=title or ", ".join(display_name(Path(file).name) for file in files),
-            names=(pages.place(text, files) for text in for_names),
+            names=(pages.place(text, corpus) for text in for_names),
             max_tokens=max_tokens,
         )
         stream.write(page.encode())
-    if reader.skipped:
-        note(f"Skipped {reader.skipped:,} blank {unit.value}(s).")
+    for line in corpus.describe_skipped():
+        note(line)
     if unseen:
         note(f"Not marked as an aspect anywhere on the page: {', '.join(sorted(unseen))}.")
     for notice in page.notices:

@@ -44,7 +44,8 @@ def data():
 
 
 def test_render():
-    assert cxg("render in.txt -g toy -o out.html") == "Skipped 1 blank line(s).\nWrote out.html.\n"
+    said = cxg("render in.txt -g toy -o out.html")
+    assert said == "Skipped 1 blank line(s); the first is in.txt, line 2.\nWrote out.html.\n"
     assert re.findall("<h2.*?>(.*?)<", page()) == ["line 1", "line 3"]
     assert "soup, tea, café" in page() and "(not selected)" not in page()
     cxg("render - -g toy -o out.html --candidates", stdin=TEXT)
@@ -57,11 +58,25 @@ def test_render_says_where_it_stops():
 
 
 def test_file_names_stay_text():
-    Path("in.txt").rename(name := "<script>\"&'.txt")
+    Path(name := "<script>\"&'.txt").write_text(TEXT, encoding="utf-8")
     for command in ("render", "constructicon"):
-        cxg(f"{command} {shlex.quote(name)} {shlex.quote(name)} -g toy -o out.html")
+        cxg(f"{command} {shlex.quote(name)} in.txt -g toy -o out.html")
         assert name not in page()
     assert data()["corpus"]["lines"][0][0][3] == f"{name}:1"
+
+
+def test_a_folder_of_jsonl_and_conllu_is_read_as_induce_reads_it(toy):
+    Path("texts").mkdir()
+    Path("texts/a.jsonl").write_text('{"user": "Zed", "said": "The door is open"}')
+    words = enumerate(["The", "tea", "is", "hot"], 1)
+    Path("texts/b.conllu").write_text("".join(f"{k}\t{w}" + "\t_" * 8 + "\n" for k, w in words))
+    cxg("render texts -g toy -o out.html --text-key said")
+    assert "over 8 tokens" in page() and "Zed" not in page()
+    cxg("constructicon texts -g toy -o out.html --text-key said")
+    assert data()["corpus"]["lines"][toy.index("DET NOUN AUX")] == [
+        ["", "The door is", " open", "a.jsonl:1"],
+        ["", "The tea is", " hot", "b.conllu:1"],
+    ]
 
 
 def test_render_with_a_model(model):
@@ -95,6 +110,8 @@ def test_graphml(toy):
     ("command", "message"),
     [
         ("render in.txt -o in.txt", "would replace an input"),
+        ("render in.txt -o toy/grammar.cxg", "would replace an input"),
+        ("constructicon empty.txt -o out.html", "empty.txt: there is no text"),
         ("render in.txt -o -", "writes a file"),
         ("render missing.txt -o out.html", "missing.txt: no such file"),
         ("render in.txt bad.txt -o out.html", "bad.txt: this is binary data"),
@@ -107,6 +124,7 @@ def test_graphml(toy):
 )
 def test_errors_leave_the_output_alone(command, message):
     Path("out.html").write_text("old")
+    Path("empty.txt").touch()
     Path("bad.txt").write_bytes(b"\0\1\2\3" * 9)
     assert message in cxg(f"{command} -g toy", status=1)
     assert page() == "old" and Path("in.txt").read_text(encoding="utf-8") == TEXT
