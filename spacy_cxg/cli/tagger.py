@@ -5,15 +5,17 @@ from typing import Annotated
 
 from typer import Argument, Option
 
-from ..datasets import Corpus
+from ..datasets.corpus_files import CorpusFile
 from ..datasets.languages import load_pipeline
 from ..errors import SettingError
+from ..files import StrPath
 from ..grammar import load_grammar
 from ..grammar.loading import is_saved_grammar
 from ..induction import learn_tagger
 from ..induction.tagging import accuracy
-from ..induction.treebanks import read_treebank
+from ..induction.treebanks import read_treebank, treebank_files
 from .options import Encoding, MetaFile, NProcess, read_meta
+from .reporting import note
 
 
 def tagger(
@@ -38,10 +40,12 @@ def tagger(
         raise SettingError("name either CoNLL-U files, or a pipeline (--model) and text (--text).")
     if is_saved_grammar(output) and len(load_grammar(output)):
         raise SettingError(f"{output}: it holds a grammar. Choose another folder for the tagger.")
-    held_out = read_treebank(Corpus(test, encoding=encoding).files, encoding) if test else []
-    source = load_pipeline(model) if model else treebank or []
+    if output.exists() and not output.is_dir() and not is_saved_grammar(output):
+        raise SettingError(f"{output}: it is a file. Choose a folder for the tagger.")
+    test_files = treebank_files(test, encoding) if test else []
+    held_out = read_treebank(test_files, encoding)
     grammar = learn_tagger(
-        source,
+        load_pipeline(model) if model else _without(treebank or [], test_files, encoding),
         lang,
         text,
         encoding=encoding,
@@ -56,3 +60,17 @@ def tagger(
         right, total = accuracy(grammar.tagger, held_out, grammar.lang)
         print(f"Accuracy on {total:,} lower-cased words: {right / total:.2%}")
     print(f"Use it with `induce --tagger {output}`, or with `#! base: {output}` in a pattern file.")
+
+
+def _without(treebank: list[str], test: list[CorpusFile], encoding: str | None) -> list[StrPath]:
+    """A treebank's folder holds its test set, and learning from that would flatter the score."""
+    tested = {Path(file.path).resolve() for file in test}
+    paths = []
+    for file in treebank_files(treebank, encoding):
+        if Path(file.path).resolve() in tested:
+            note(f"{file.path} is the test set, so the tagger does not learn from it.")
+        else:
+            paths.append(file.path)
+    if not paths:
+        raise SettingError("the test set is the whole treebank. Name another file (--test).")
+    return paths

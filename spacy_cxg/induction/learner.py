@@ -26,6 +26,7 @@ from .resources import ClassSource, TaggerSource, VectorSource
 from .settings import Settings
 from .stages import Stages
 from .tagging import fit_tagger
+from .treebanks import treebank_files
 
 CorpusSource = Corpus | StrPath | Sequence[StrPath]
 
@@ -121,7 +122,7 @@ def learn_tagger(
     lang = blank_pipeline(lang.lower()).lang or lang
     corpus = text if isinstance(text, Corpus) else Corpus(text or [], encoding=encoding)
     if not isinstance(source, Language):
-        tagging = resources.from_treebank(Corpus(source, encoding=encoding).files, corpus, lang)
+        tagging = resources.from_treebank(treebank_files(source, encoding), corpus, lang)
     elif text:
         tagging = resources.open_tagging(source, corpus, lang)
     else:

@@ -19,7 +19,7 @@ from ..grammar.grammar import ANY_LANGUAGE
 from ..grammar.loading import DEFAULT_GRAMMARS, NAMES, is_saved_grammar
 from .class_files import read_classes
 from .tagging import Tagged
-from .treebanks import check_assigns_tags, read_treebank
+from .treebanks import check_assigns_tags, read_treebank, treebank_files
 from .vectors import check_has_vectors, vector_lines
 
 NO_TAGGER = "none"
@@ -51,7 +51,7 @@ def open_tagging(source: TaggerSource, corpus: Corpus, lang: str) -> Tagging:
         elif _is_pipeline(source):
             source = _load_pipeline(source, "a CoNLL-U file or one of " + ", ".join(NAMES))
         else:
-            return from_treebank(Corpus(source, encoding=corpus.encoding).files, corpus, lang)
+            return from_treebank(treebank_files(source, corpus.encoding), corpus, lang)
     _check_language("tagger", source.lang, lang)
     if isinstance(source, Language):
         check_assigns_tags(source)

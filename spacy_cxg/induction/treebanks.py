@@ -1,20 +1,34 @@
 """Tagged sentences, from CoNLL-U or from a spaCy pipeline."""
 
-from collections.abc import Callable, Iterable, Iterator
+from collections.abc import Callable, Iterable, Iterator, Sequence
 
 from spacy.language import Language
 from spacy.tokens import Doc
 
-from ..datasets import conllu
-from ..datasets.corpus_files import CorpusFile
+from ..datasets import Corpus, conllu
+from ..datasets.corpus_files import CorpusFile, CorpusFormat
 from ..datasets.limits import has_too_many_symbols
 from ..datasets.records import quoted
 from ..errors import InputError, SettingError
-from ..files import display_name, read_lines
+from ..files import StrPath, display_name, read_lines
 from ..grammar.construction import TAG_IDS, TAGS
 from .tagging import MAX_TAGGED_WORDS, Tagged
 
 _OLD_TAGS = {"CONJ": "CCONJ", "_": ""}
+
+
+def treebank_files(paths: StrPath | Sequence[StrPath], encoding: str | None) -> list[CorpusFile]:
+    """In a folder, only CoNLL-U counts: a released treebank has a licence and plain text too."""
+    corpus = Corpus(paths, encoding=encoding)
+    files = [
+        file
+        for file in corpus.files
+        if file.path in corpus.paths or corpus.formats.get(file) is CorpusFormat.conllu
+    ]
+    if not files:
+        named = ", ".join(map(str, corpus.paths[:3])) or "the treebank"
+        raise InputError(f"{named}: there is no CoNLL-U file. Give a tagged treebank.")
+    return files
 
 
 def read_treebank(

@@ -57,6 +57,23 @@ def test_plain_text_teaches_which_new_words_are_names(treebank, tmp_path, run_cx
     assert load_grammar(tmp_path / "out").tag([VERBS[120]]) == ["PROPN"]
 
 
+def test_a_treebank_folder_as_it_is_released(treebank, tmp_path, run_cxg):
+    folder, test = treebank.parent, tmp_path / "test.conllu"
+    (folder / "LICENSE.txt").write_text("All may use it.")
+    test.write_text(conllu([[("unheard", "INTJ")]] * 50))
+    result = run_cxg("tagger", folder, "-l", "en", "-o", tmp_path / "out", "--test", test)
+    assert "50 lower-cased words: 0.00%" in result.stdout and "is the test set" in result.stderr
+    assert load_grammar(tmp_path / "out").meta["tagger"]["sources"] == ["train.conllu"]
+    assert learn_tagger(folder, "en").tag(["unheard"]) == ["INTJ"]
+    (tmp_path / "empty").mkdir()
+    for options, message in [
+        (["-o", tmp_path / "out", "--test", tmp_path / "empty"], "empty: there is no CoNLL-U"),
+        (["-o", tmp_path / "out", "--test", treebank], "the test set is the whole treebank"),
+        (["-o", test], "it is a file"),
+    ]:
+        assert message in run_cxg("tagger", treebank, "-l", "en", *options, status=1).stderr
+
+
 def test_a_pipeline_as_the_teacher(planted_corpus, tmp_path):
     nlp = spacy.blank("xx")
     with pytest.raises(CxGError, match=r"assigns no token\.pos"):
