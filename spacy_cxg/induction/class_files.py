@@ -10,6 +10,9 @@ from ..grammar import Spelling, WordClasses, storage
 
 _SEPARATORS = re.compile(r"[\s,;]+")
 _NUMBER = re.compile(r"(\d{1,18})(?:\.0+)?")
+# As word2vec writes a class: the word may be a mark, or hold one, as in `, 12` and `1,000 7`.
+_SPACED_PAIR = re.compile(r"(?:[,;]|\S*[^\s,;]) +\d+ *")
+_CLASS_HEADING = re.compile(r"class|cluster|group|categ|label|number|\bid\b", re.IGNORECASE)
 
 # A line's number, a word on it, and what names the word's class.
 Entry = tuple[int, str, int]
@@ -23,7 +26,11 @@ def read_classes(path: StrPath, spelling: Spelling, lang: str) -> WordClasses:
             raise InputError(
                 f"{name}: it is over a grammar's limit of {storage.MAX_BYTES:,} bytes."
             )
-        cells = line.split() if "\t" in line else _SEPARATORS.split(line)
+        cells = (
+            line.split()
+            if "\t" in line or _SPACED_PAIR.fullmatch(line)
+            else _SEPARATORS.split(line)
+        )
         if any(cells) and not line.startswith("# "):
             rows[number] = [cell.strip('"') or cell for cell in cells if cell]
     if 2 * sum(any(map(_NUMBER.fullmatch, cells)) for cells in rows.values()) > len(rows):
@@ -31,19 +38,31 @@ def read_classes(path: StrPath, spelling: Spelling, lang: str) -> WordClasses:
     else:
         entries = [(number, word, number) for number, cells in rows.items() for word in cells]
     classes: dict[int, list[str]] = {}
-    seen: dict[str, tuple[int, int]] = {}
+    seen: dict[str, Entry] = {}
+    other_spellings: list[int] = []
     for number, token, label in entries:
         word = spelling.word(token, lang)
         if word not in seen:
-            seen[word] = number, label
+            seen[word] = number, token, label
             classes.setdefault(label, []).append(word)
-        elif seen[word][1] != label:
+        elif seen[word][2] == label:
+            continue
+        elif seen[word][1] != token:  # Classes from cased text have both `The` and `the`.
+            other_spellings.append(number)
+        else:
             raise InputError(
                 f"{name}, line {number}: {quoted(word)} is in another class on line "
-                f"{seen[word][0]}. A word has one class, whatever its capitals."
+                f"{seen[word][0]}. A word has one class."
             )
     if not classes:
         raise InputError(f"{name}: it has no word classes. Write the words of one on each line.")
+    if other_spellings:
+        warnings.warn(
+            f"{name}, line {other_spellings[0]}: a word has one class, whatever its capitals, so "
+            f"{len(other_spellings):,} later spelling(s) in other classes are left out.",
+            CxGWarning,
+            stacklevel=1,
+        )
     return WordClasses(classes.values())
 
 
@@ -59,8 +78,9 @@ def _numbered_words(rows: dict[int, list[str]], name: str) -> list[Entry]:
             heading.append(number)
     if not entries:
         raise _not_a_pair(name, heading[-1], rows[heading[-1]])
-    if len(heading) > 1:
-        message = f"{name}: took lines {heading[0]} to {heading[-1]} for a title and a header."
+    # A first word whose number is missing looks just like a header.
+    if len(heading) > 1 or (heading and not _CLASS_HEADING.search(rows[heading[0]][-1])):
+        message = f"{name}: took all before line {entries[0][0]} for a header, and left it out."
         warnings.warn(message, CxGWarning, stacklevel=1)
     return entries
 

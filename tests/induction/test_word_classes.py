@@ -6,6 +6,7 @@ import pytest
 import spacy
 
 from spacy_cxg import CxGError, load_grammar
+from spacy_cxg.errors import CxGWarning
 from spacy_cxg.grammar import Spelling
 from spacy_cxg.induction import induce
 from spacy_cxg.induction.class_files import read_classes
@@ -95,10 +96,24 @@ def test_class_files(tmp_path, text):
 
 
 @pytest.mark.parametrize(
+    ("text", "warning", "table"),
+    [
+        ("the 0\n, 1\n1,000 2\nThe 1\n", "line 4: a word has one class", b"the\n,\n1,000\n"),
+        ("red,n/a\nblue,7\nsoup,3\n", "before line 2 for a header", b"blue\nsoup\n"),
+        ("light red,7\nblue,7\nsoup,3\n", "before line 2 for a header", b"blue\nsoup\n"),
+    ],
+)
+def test_what_a_class_file_loses_is_told(tmp_path, text, warning, table):
+    (tmp_path / "c").write_text(text)
+    with pytest.warns(CxGWarning, match=warning):
+        assert read_classes(tmp_path / "c", Spelling(), "en").table == table
+
+
+@pytest.mark.parametrize(
     ("text", "message"),
     [
         ("\n", "it has no word classes"),
-        ("red blue\nRed soup\n", "line 2: .red. is in another class on line 1"),
+        ("red blue\nred soup\n", "line 2: .red. is in another class on line 1"),
         ("class,word\n1,a\n1,b\n", "line 2: .* is not a word and a class number"),
         ("a 1\nb 2\nc d\n", "line 3: .* is not a word and a class number"),
     ],
