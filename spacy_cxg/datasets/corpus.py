@@ -20,6 +20,7 @@ from .records import quoted
 from .texts import Unit, check_doc_size, cut_docs
 
 _ID_NAMES = ["id", "docid", "documentid"]
+_BLANK = "blank line(s)"
 _TOO_MANY_SYMBOLS = f"document(s) with over {MAX_SYMBOLS_IN_A_WORD:,} symbols and no space between"
 
 
@@ -88,6 +89,12 @@ class Corpus:
             for reason, count in self.skipped.items()
         ]
 
+    def warn_of_skipped(self) -> None:
+        """Tell a program of the text that the last reading left out. Blank lines hold none."""
+        for reason, sentence in zip(self.skipped, self.describe_skipped(), strict=True):
+            if reason != _BLANK:
+                warnings.warn(sentence, CxGWarning, stacklevel=3)
+
     def _skip(self, reason: str, place: str) -> None:
         self.skipped[reason] += 1
         self._first_skipped.setdefault(reason, place)
@@ -110,7 +117,7 @@ class Corpus:
             elif text.strip():
                 yield Document(f"{file.name}:{line}", text, file.name, line)
             else:
-                self._skip("blank line(s)", _place(file, line))
+                self._skip(_BLANK, _place(file, line))
 
     def _read_json(self, file: CorpusFile, lines: Iterable[str]) -> Iterator[Document]:
         # Numbers stay as written, so that an id such as 1.10 does.

@@ -7,7 +7,7 @@ from enum import Enum
 from pathlib import Path
 from typing import NamedTuple
 
-from ..errors import InputError
+from ..errors import InputError, SettingError
 from ..files import STDIN, StrPath, check_readable, display_name
 from .conllu import is_word_line
 
@@ -46,7 +46,8 @@ def find_files(
     others: list[Path] = []
     excluded = {path.resolve() for path in exclude}
     for path in paths:
-        if path != STDIN and os.fspath(path) and Path(path).is_dir():
+        _check_is_path(path)
+        if path != STDIN and os.path.isdir(path):  # noqa: PTH112 (a Path's may raise)
             inside = sorted(_walk(Path(path), excluded))
             files: list[StrPath] = [file for file in inside if _suffix(file) in _FORMATS]
             others += [file for file in inside if _suffix(file) not in _FORMATS]
@@ -77,6 +78,15 @@ def detect_format(path: StrPath, head: Sequence[str]) -> CorpusFormat:
     if 2 * sum(bool(_JSON_OBJECT.match(line)) for line in content) > len(content):
         return CorpusFormat.jsonl
     return CorpusFormat.text
+
+
+def _check_is_path(path: object) -> None:
+    is_text = isinstance(path, str) and "\n" in path and not os.path.exists(path)  # noqa: PTH110
+    if is_text or not isinstance(path, str | os.PathLike):
+        raise SettingError(
+            f"a corpus is files or folders, not {'text' if is_text else type(path).__name__}. "
+            "Save the texts in a file, one a line, and give its path."
+        )
 
 
 def _suffix(path: StrPath) -> str:

@@ -2,9 +2,10 @@
 
 import json
 import re
-from collections.abc import Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from functools import cache
 from importlib.resources import files
+from itertools import chain, repeat
 from typing import Any
 
 from jinja2 import Environment, PackageLoader, StrictUndefined
@@ -82,6 +83,11 @@ def make_page(
 def check_limit(name: str, value: int) -> None:
     if not isinstance(value, int) or value < 1:
         raise SettingError(f"{name} is {value!r}. Use a whole number from 1.")
+
+
+def headings(names: Iterable[str]) -> Iterator[str]:
+    """Yield the names, and then blanks. A string is one name, and not one for each letter."""
+    return chain([names] if isinstance(names, str) else names, repeat(""))
 
 
 def counted(number: int, noun: str) -> str:

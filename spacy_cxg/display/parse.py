@@ -2,7 +2,6 @@
 
 from collections.abc import Iterable, Iterator, Mapping
 from dataclasses import dataclass
-from itertools import chain, repeat
 
 from spacy.tokens import Doc
 
@@ -13,7 +12,7 @@ from ..fcg.notation import format_predicates
 from ..fcg.terms import Meaning
 from ..pipeline.parses import get_parse
 from .meaning import Network, draw_network
-from .page import Page, check_limit, counted, make_page
+from .page import Page, check_limit, counted, headings, make_page
 from .search_tree import Branches, branches_of
 from .steps import Chart, chart_of
 from .terms import shortened
@@ -79,7 +78,7 @@ def render_parse(
     check_limit("max_results", max_results)
     figures: list[Figure] = []
     room, is_cut_short = max(max_results * _ITEMS_PER_RESULT, _MIN_ITEMS), False
-    for result, name in zip(_results(results), chain(names, repeat("")), strict=False):
+    for result, name in zip(_results(results), headings(names), strict=False):
         if is_cut_short := len(figures) == max_results or room <= 0:
             break
         figures.append(_figure(result, name, hierarchy, max_nodes))

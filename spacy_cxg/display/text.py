@@ -2,7 +2,7 @@
 
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
-from itertools import chain, islice, repeat
+from itertools import chain, islice
 from typing import Any
 
 from spacy.language import Language
@@ -17,7 +17,7 @@ from ..pipeline.parses import PARSE_KEY
 from ..pipeline.scorers import ASPECTS_KEY
 from .annotations import Annotations, finder_of
 from .class_words import ClassWords, Words
-from .page import Page, check_limit, counted, make_page
+from .page import Page, check_limit, counted, headings, make_page
 from .parse import render_parse
 from .predictions import Aspect, Weights, aspects_of, categories_of, weights_of
 from .stacking import MAX_LANES, Stack, stack
@@ -92,7 +92,7 @@ def render(
     figures: list[Figure] = []
     tokens, slots = max_tokens, max(max_tokens * SLOTS_PER_TOKEN, _MIN_SLOTS)
     found, is_cut_short = None, False
-    for part, name in zip(_parts(chain(first, rest)), chain(names, repeat("")), strict=False):
+    for part, name in zip(_parts(chain(first, rest)), headings(names), strict=False):
         if tokens <= 0:
             is_cut_short = True
             break

@@ -85,7 +85,9 @@ def count_constructions(
     corpus = corpus if isinstance(corpus, Corpus) else Corpus(corpus, unit=None)
     job = Count.open(grammar, lang, selection)
     with open_workers(n_process, ray) as workers:
-        return Counts.from_rows(job.rows(corpus, workers), job.grammar.patterns)
+        counts = Counts.from_rows(job.rows(corpus, workers), job.grammar.patterns)
+    corpus.warn_of_skipped()
+    return counts
 
 
 @dataclass

@@ -7,7 +7,8 @@ import numpy
 
 from ..datasets.languages import blank_pipeline
 from ..extraction import Extractor
-from ..grammar import Grammar, Spelling
+from ..files import StrPath
+from ..grammar import Grammar, Spelling, load_grammar
 from ..grammar.loading import for_pipeline
 from ..grammar.spelling import NUMBER, is_wordlike
 from ._coder import BIT, Coder
@@ -20,12 +21,14 @@ from .vocabulary import plain
 _REFITS = 8
 
 
-def description_length(grammar: Grammar, texts: Iterable[str]) -> DescriptionLength:
+def description_length(grammar: Grammar | StrPath, texts: str | Iterable[str]) -> DescriptionLength:
     """Code some texts with a grammar's constructions, as selection does.
 
     The words' frequencies, the tagger and the classes are taken as known. Each construction's
     probability is fitted to the texts, and counts towards the grammar's length.
     """
+    grammar = grammar if isinstance(grammar, Grammar) else load_grammar(grammar)
+    texts = [texts] if isinstance(texts, str) else texts
     needs_tagger = grammar.tagger is None and grammar.needs_tags
     extractor = Extractor(for_pipeline(grammar, grammar.lang, needs_tagger))
     tokenizer, spelling = blank_pipeline(grammar.lang).tokenizer, Spelling()

@@ -2,6 +2,8 @@
 
 from dataclasses import dataclass
 
+import numpy
+
 from ..errors import SettingError
 
 _RANGES = {
@@ -47,6 +49,8 @@ class Settings:
             value = getattr(self, name)
             if value is None and name == "n_classes":
                 continue
+            if isinstance(value, numpy.number):  # as from a sweep; it could not be saved as JSON
+                object.__setattr__(self, name, value := value.item())
             kind = int | float if name == "min_association" else int
             if not (isinstance(value, kind) and least <= value <= most):
                 raise SettingError(f"{name} is {value!r}. Use a number from {least:,} to {most:,}.")

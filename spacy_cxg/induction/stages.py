@@ -73,6 +73,8 @@ class Stages:
             self._texts = list(self.progress.track(shards))
         for line in self.corpus.describe_skipped():
             self.progress.note(line)
+        if not self.progress.show:
+            self.corpus.warn_of_skipped()
         if not self._texts:
             raise too_little_text(self.corpus, 0)
         self._key = make_key("corpus", self._texts, self.lang)

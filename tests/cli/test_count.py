@@ -10,6 +10,7 @@ from scipy.sparse import load_npz
 
 from spacy_cxg import Grammar
 from spacy_cxg.cli import count_tables
+from spacy_cxg.errors import CxGWarning
 from spacy_cxg.extraction import count_constructions, counting
 from tests import planted
 
@@ -109,3 +110,10 @@ def test_errors_keep_the_old_table(count, tmp_path, command, message):
     (tmp_path / "old.csv").write_text("old")
     assert message in count(command, status=1, stdin="").stderr
     assert (tmp_path / "old.csv").read_text() == "old"
+
+
+def test_a_program_hears_of_a_document_that_has_no_row(toy, tmp_path):
+    (tmp_path / "posts.jsonl").write_text('{"text": null}\n{"text": "too hot"}\n')
+    with pytest.warns(CxGWarning, match="1 object.s. with no text.*line 1"):
+        counts = count_constructions(tmp_path / "posts.jsonl", toy, n_process=1)
+    assert counts.documents == ["posts.jsonl:2"]

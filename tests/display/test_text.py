@@ -244,3 +244,7 @@ def test_two_views_in_one_notebook(nlp, visit):
     assert page.locator(".cxg-candidate:visible").count() == 6
     assert page.locator(".cxg-token.cxg-lit").count() == 4
     assert page.evaluate("getComputedStyle(document.body.lastChild).marginTop") == "16px"
+
+
+def test_a_string_is_one_name(toy, make_nlp):
+    assert ">Chapter one</h2>" in render(make_nlp(toy)("too hot"), names="Chapter one")

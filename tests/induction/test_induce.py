@@ -5,6 +5,7 @@ import subprocess
 import sys
 from collections import Counter
 
+import numpy
 import pytest
 from filelock import FileLock
 
@@ -56,9 +57,9 @@ def test_two_processes_write_the_same_files(planted_corpus, planted_grammar, tmp
 
 
 def test_the_limits_are_kept(planted_corpus):
-    grammar = induce(
-        planted_corpus, "xx", max_constructions=7, max_slots=4, held_out_words=9000, **OPTIONS
-    )
+    limits = {"max_constructions": 7, "max_slots": numpy.int64(4), "held_out_words": 9000}
+    grammar = induce(planted_corpus, "xx", **limits, **OPTIONS)
+    assert Grammar.from_bytes(grammar.to_bytes()).meta["induction"]["settings"]["max_slots"] == 4
     assert len(grammar) == 7 and max(map(len, grammar)) <= 4
     summary = grammar.meta["induction"]
     assert summary["words"] == sum(map(len, SENTENCES))
@@ -150,6 +151,21 @@ def test_too_little_text(tmp_path, text, count):
     assert not (tmp_path / "out").exists()
 
 
+def test_a_program_hears_of_skipped_text(tmp_path):
+    (tmp_path / "in.jsonl").write_text('{"text": "a b c"}\n{"text": "cut sh')
+    with pytest.warns(CxGWarning, match="not a JSON object.*line 2"), pytest.raises(InputError):
+        induce(tmp_path, "xx", **OPTIONS)
+
+
+@pytest.mark.parametrize(
+    ("corpus", "message"),
+    [("One.\nTwo.", "folders, not text"), ([["One"]], "not list"), ("a " * 300, "name too long")],
+)
+def test_text_in_place_of_a_path(corpus, message):
+    with pytest.raises(CxGError, match=message):
+        induce(corpus, "xx", **OPTIONS)
+
+
 def test_a_bad_file_is_named_before_the_long_work(planted_corpus, tmp_path):
     (tmp_path / "late.txt").write_bytes("é\n".encode() * 5000 + b"\xe9\n")
     progress = Progress(show=False)
@@ -199,3 +215,9 @@ def test_only_the_true_grammar_shortens_new_text():
     assert true.total < 0.95 * true.plain < false.plain < false.total
     assert (empty.text, empty.grammar) == (true.plain, 0)
     assert empty.words == len(" ".join(texts).split())
+
+
+def test_the_description_length_of_one_text(toy, tmp_path):
+    toy.to_disk(tmp_path)
+    text = "The tea is too hot to drink"
+    assert description_length(tmp_path, text) == description_length(toy, [text])
