@@ -27,7 +27,8 @@ def explore(
     """Return a page to search a grammar and to walk its links.
 
     network: A constructicon, or the grammar for one. If it has embeddings, the page has a map.
-    concordance: The frequencies and lines of a corpus.
+    concordance: The frequencies and lines of a corpus. By default, those that an induced grammar
+        has from its own.
     projection: How to make the map. "tsne" needs scikit-learn, and takes the `seed`.
     """
     check_projection(projection)
@@ -38,7 +39,12 @@ def explore(
     order = list(range(len(grammar)))
     if concordance is not None:
         data["corpus"] = _describe_corpus(grammar, concordance)
-        order.sort(key=lambda position: -data["corpus"]["matches"][position])
+        data["frequencies"] = [concordance.matches[pattern] for pattern in grammar.patterns]
+    elif grammar.usage:
+        usage = [grammar.usage[pattern] for pattern in grammar.patterns]
+        data["frequencies"], data["examples"] = zip(*usage, strict=True)
+    if "frequencies" in data:
+        order.sort(key=lambda position: -data["frequencies"][position])
     else:
         ends = numpy.concatenate([network.rows(kind)[:, :2].ravel() for kind in KINDS])
         order = numpy.argsort(-numpy.bincount(ends, minlength=len(grammar)), kind="stable").tolist()
@@ -46,7 +52,7 @@ def explore(
     if network.trained is not None and order:
         data["map"] = project(network.trained.vectors, order, projection, seed)._asdict()
         if (mapped := len(data["map"]["positions"])) < len(order):
-            kind = "most linked" if concordance is None else "commonest"
+            kind = "commonest" if "frequencies" in data else "most linked"
             notices.append(f"The map is cut short: it shows the {mapped:,} {kind} constructions.")
     return make_page(
         "explorer",
@@ -78,6 +84,7 @@ def _describe_slots(network: Constructicon) -> dict[str, Any]:
             if slot.level == "class"
         },
         "splitsApostrophes": grammar.spelling.split_apostrophes,
+        "hasDotlessI": grammar.spelling.word("I", grammar.lang) != "i",
     }
 
 
@@ -101,7 +108,6 @@ def _describe_corpus(grammar: Grammar, concordance: Concordance) -> dict[str, An
         "tokens": concordance.tokens,
         "direction": concordance.direction,
         "countsAll": concordance.candidates_key is not None,
-        "matches": [concordance.matches[pattern] for pattern in grammar.patterns],
         "selected": [concordance.selected[pattern] for pattern in grammar.patterns],
         "lines": [concordance.lines(pattern) for pattern in grammar.patterns],
     }

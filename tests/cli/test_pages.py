@@ -92,7 +92,7 @@ def test_constructicon(toy):
     assert not {"corpus", "map"} & set(data())
     cxg("constructicon in.txt -g toy -o out.html --lines 1")
     corpus, position = data()["corpus"], toy.index("DET NOUN AUX")
-    assert (corpus["matches"][position], corpus["selected"][position]) == (2, 1)
+    assert (data()["frequencies"][position], corpus["selected"][position]) == (2, 1)
     assert len(corpus["lines"][position]) == 1
 
 

@@ -6,7 +6,7 @@ import pytest
 from spacy_cxg import Grammar, extras, read_embeddings
 from spacy_cxg.display import explore, projection
 from spacy_cxg.errors import ModelError, SettingError
-from spacy_cxg.grammar import Spelling, WordClasses
+from spacy_cxg.grammar import Spelling, Usage, WordClasses
 from spacy_cxg.network import Concordance, Constructicon
 from tests import models
 from tests.display.browser import HOSTILE, fits_width, lowest_contrast, stays_text
@@ -57,6 +57,24 @@ def test_search(explorer, visit):
         page.fill(".cxg-query", query)
         assert patterns(page, ".cxg-results a") == expected, query
     assert page.inner_text(".cxg-status") == "No construction fits."
+
+
+@pytest.mark.parametrize(
+    ("lang", "query", "pattern"),
+    [("en", "I don’t", "i do n't"), ("en", "it's", "it 's"), ("tr", "İlk Işık", "ilk ışık")],
+)
+def test_search_as_people_type(visit, lang, query, pattern):
+    page = visit(explore(Grammar(["i do n't", "it 's", "ilk ışık"], lang)))
+    page.fill(".cxg-query", query)
+    assert patterns(page, ".cxg-results a") == [pattern]
+
+
+def test_an_induced_grammar_shows_its_own_frequencies_and_examples(visit):
+    usage = {"a b": Usage(2, ("a b",)), "c d": Usage(1234, ("c d", HOSTILE))}
+    page = visit(explore(Grammar(list(usage), usage=usage)))
+    assert patterns(page, ".cxg-results a") == ["c d", "a b"]
+    assert "from 1,234 matches" in page.inner_text(".cxg-details")
+    assert page.locator(".cxg-examples li").all_inner_texts() == ["c d", HOSTILE]
 
 
 def test_clicking_through_to_a_neighbour(network, explorer, visit):

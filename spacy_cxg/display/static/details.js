@@ -38,7 +38,7 @@ function summaryOf(position, relatives, nearest) {
 
 function frequencyOf(position) {
   const { tokens, countsAll } = data.corpus;
-  const [matches, selected] = [data.corpus.matches[position], data.corpus.selected[position]];
+  const [matches, selected] = [data.frequencies[position], data.corpus.selected[position]];
   const perMillion = Number(((matches * 1e6) / (tokens || 1)).toPrecision(3));
   const figure = (value, name) =>
     el("p", {}, el("b", {}, number(value)), " ", el("span", { class: "cxg-muted" }, name));
@@ -52,7 +52,7 @@ function frequencyOf(position) {
 }
 
 function concordanceOf(position) {
-  const [lines, matches] = [data.corpus.lines[position], data.corpus.matches[position]];
+  const [lines, matches] = [data.corpus.lines[position], data.frequencies[position]];
   const all = count(matches, "match", "matches");
   const remark = !matches
     ? "none in the corpus"
@@ -71,6 +71,15 @@ function concordanceOf(position) {
   return card(
     cardHeading("Concordance", remark),
     el("ol", { class: "cxg-lines", dir: data.corpus.direction }, rows),
+  );
+}
+
+function examplesOf(position) {
+  const matches = count(data.frequencies[position], "match", "matches");
+  const rows = data.examples[position].map((example) => el("li", { dir: "auto" }, example));
+  return card(
+    cardHeading("Examples", `from ${matches} in the text that the grammar was learned from`),
+    el("ul", { class: "cxg-examples" }, rows),
   );
 }
 

@@ -10,8 +10,8 @@ function listMore() {
   const start = results.children.length;
   const links = found.slice(start, start + RESULTS_ADDED).map((position) => {
     const frequency =
-      data.corpus &&
-      el("span", { class: "cxg-muted cxg-number" }, number(data.corpus.matches[position]));
+      data.frequencies &&
+      el("span", { class: "cxg-muted cxg-number" }, number(data.frequencies[position]));
     return linkTo(
       position,
       { "aria-current": position === chosen, tabindex: -1 },
@@ -21,7 +21,7 @@ function listMore() {
   if (!start && links.length) links[0].tabIndex = 0;
   results.append(...links.map((link) => el("li", {}, link)));
   const shown = results.children.length;
-  const order = query.value.trim() ? "closest" : data.corpus ? "commonest" : "most linked";
+  const order = query.value.trim() ? "closest" : data.frequencies ? "commonest" : "most linked";
   find(".cxg-status").textContent = !found.length
     ? "No construction fits."
     : count(found.length, "construction") +
@@ -49,8 +49,8 @@ function list() {
 function show(position) {
   chosen = position;
   const [relatives, nearest] = [relativesOf(position), nearestOf(position)];
-  const concordance = data.corpus ? [concordanceOf(position)] : [];
-  find(".cxg-details").replaceChildren(summaryOf(position, relatives, nearest), ...concordance);
+  const uses = data.frequencies ? [(data.corpus ? concordanceOf : examplesOf)(position)] : [];
+  find(".cxg-details").replaceChildren(summaryOf(position, relatives, nearest), ...uses);
   find(".cxg-tables").replaceChildren(
     ...(nearest.length ? [nearestTableOf(relatives, nearest)] : []),
   );

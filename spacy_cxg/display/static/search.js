@@ -3,6 +3,15 @@ const [NO_FIT, BY_PREFIX, BY_LEVEL, AS_WRITTEN] = [0, 1, 2, 3];
 const slotTexts = new Set(data.slots.map((slot) => slot.text));
 const tags = new Set(data.slots.filter((slot) => slot.level === "tag").map((slot) => slot.text));
 
+const lowerCase = (text) => (data.hasDotlessI ? text.toLocaleLowerCase("tr") : text.toLowerCase());
+
+// People type `don't` and `it's`, where the tokenizer makes two slots.
+function splitAtApostrophe(term) {
+  const parts = /^(.+?)(n't|'\p{L}+)$/iu.exec(term);
+  const isSlot = (text) => slotTexts.has(lowerCase(text));
+  return parts && !isSlot(term) && isSlot(parts[2]) ? parts.slice(1) : [term];
+}
+
 function termsOf(query) {
   let text = query.normalize("NFC").replace(/(?<=\S)[’‘]|[’‘](?=\S)/g, "'");
   if (data.splitsApostrophes) {
@@ -11,13 +20,13 @@ function termsOf(query) {
   // The paper writes a pattern with hyphens.
   const unhyphenated = (term) =>
     slotTexts.has(term) || !/[^-]-[^-]/.test(term) ? [term] : term.split("-");
-  return text.split(/\s+/).flatMap(unhyphenated).filter(Boolean);
+  return text.split(/\s+/).flatMap(unhyphenated).flatMap(splitAtApostrophe).filter(Boolean);
 }
 
 function fitsOf(term, isUnfinished) {
   if (term === "*" && !slotTexts.has(term))
     return new Uint8Array(data.slots.length).fill(AS_WRITTEN);
-  const [lower, upper] = [term.toLowerCase(), term.toUpperCase()];
+  const [lower, upper] = [lowerCase(term), term.toUpperCase()];
   const isTag =
     term === upper && (tags.has(term) || data.slots.some((slot) => slot.coveredBy.includes(term)));
   const written = isTag ? [term] : [lower, `\\${lower}`];
