@@ -142,6 +142,8 @@ def learn_tagger(
 def _open(corpus: CorpusSource, output: Path | None) -> Corpus:
     if output is not None and output.suffix == storage.SUFFIX:
         raise SettingError(f"{output}: the output is a folder. Give it a name without .cxg.")
+    if output is not None:
+        report.check_replaceable(output)
     return corpus if isinstance(corpus, Corpus) else Corpus(corpus, exclude=report.files_in(output))
 
 

@@ -8,6 +8,7 @@ from typing import Any
 import numpy
 
 from ..datasets import Corpus
+from ..errors import OutputError
 from ..grammar import Grammar, storage
 from ..output import atomic_write, csv_cell
 from .encoding import Encoder
@@ -16,12 +17,23 @@ from .selection import LAYERS
 TABLE_NAME = "constructions.csv"
 REPORT_NAME = "report.md"
 _SHOWN = 30
+_BEST = "## The constructions that save the most"
 
 
 def files_in(output: Path | None) -> list[Path]:
     """Return the files that a run writes, which are no part of a corpus around them."""
     names = (storage.FILE_NAME, TABLE_NAME, REPORT_NAME)
     return [] if output is None else [output / name for name in names]
+
+
+def check_replaceable(output: Path) -> None:
+    """The folder may be one of the user's, with a report of their own in it."""
+    for name, mark in ((TABLE_NAME, "Bits saved"), (REPORT_NAME, _BEST)):
+        if (path := output / name).is_file() and mark.encode() not in path.read_bytes():
+            raise OutputError(
+                f"{path}: induce did not write this file, and would replace it. Move it, or choose "
+                "another folder."
+            )
 
 
 def summarize(
@@ -89,7 +101,7 @@ def describe(grammar: Grammar) -> str:
         f"# {grammar.meta.get('name', 'An induced grammar')} ({grammar.lang})",
         f"{headline(grammar)} {mixed:,} constructions mix levels. {TABLE_NAME} lists them all.",
         _table(["slots", "constructions"], ([n, f"{lengths[n]:,}"] for n in sorted(lengths))),
-        "## The constructions that save the most",
+        _BEST,
         _table(["construction", "frequency", "examples"], best),
         "## Description length",
         f"{run['candidates']:,} candidates were tried on the {run['held_out_share']:.1%} of the "

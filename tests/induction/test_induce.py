@@ -151,6 +151,14 @@ def test_too_little_text(tmp_path, text, count):
     assert not (tmp_path / "out").exists()
 
 
+@pytest.mark.parametrize("name", ["report.md", "constructions.csv"])
+def test_a_users_own_file_is_never_replaced(planted_corpus, tmp_path, name):
+    (tmp_path / name).write_text("My findings")
+    with pytest.raises(OutputError, match=f"{name}: induce did not write this file"):
+        induce(planted_corpus, "xx", tmp_path, **OPTIONS)
+    assert contents(tmp_path) == {name: b"My findings"}
+
+
 def test_a_program_hears_of_skipped_text(tmp_path):
     (tmp_path / "in.jsonl").write_text('{"text": "a b c"}\n{"text": "cut sh')
     with pytest.warns(CxGWarning, match="not a JSON object.*line 2"), pytest.raises(InputError):
