@@ -14,7 +14,7 @@ def check_output(output: Path, corpus: Corpus, grammar: str | None) -> None:
     """Refuse an output that would destroy an input, or that is not a file's name."""
     if str(output) == STDIN:
         raise SettingError("this command writes a file. Name one: --output page.html")
-    grammar_files = [grammar, Path(grammar, FILE_NAME)] if grammar else []
+    grammar_files = [Path(grammar), Path(grammar, FILE_NAME)] if grammar else []
     check_is_no_input(output, [*(file.path for file in corpus.files), *grammar_files])
 
 
