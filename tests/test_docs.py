@@ -35,7 +35,7 @@ def scratch(tmp_path, monkeypatch):
     monkeypatch.chdir(tmp_path)
 
 
-@pytest.mark.parametrize("name", [name for name, text in PAGES.items() if ">>>" in text])
+@pytest.mark.parametrize("name", [name for name, text in PAGES.items() if ">>> " in text])
 def test_python_examples(scratch, name, request):
     if re.search(r">>> .*c2xg/", PAGES[name]):
         request.getfixturevalue("english")

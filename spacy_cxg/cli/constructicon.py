@@ -130,7 +130,7 @@ def _read_corpus(nlp: Language, corpus: Corpus, lines: int, seed: int) -> Concor
     ]
     with (
         nlp.select_pipes(disable=nlp.pipe_names[nlp.pipe_names.index(writers[0]) + 1 :]),
-        tqdm(pages.texts(corpus), unit=" docs", delay=1, leave=False, disable=None) as texts,
+        tqdm(corpus.texts(), unit=" docs", delay=1, leave=False, disable=None) as texts,
     ):
         for text, doc in process(nlp, texts):
             concordance.add(doc, pages.place(text, corpus))

@@ -8,7 +8,8 @@ from typing import Annotated
 
 from typer import Argument, Option
 
-from ..datasets import TextReader, Unit
+from ..datasets import Corpus, TextReader, Unit
+from ..datasets.corpus_files import CorpusFormat, detect_format
 from ..errors import SettingError
 from ..extraction import Statistics
 from ..files import STDIN
@@ -25,6 +26,7 @@ from .options import (
     SelectionName,
     Sentences,
     TagSource,
+    TextKey,
     check_is_no_input,
 )
 from .pipelines import build_pipeline
@@ -38,7 +40,9 @@ _FORMATS_BY_SUFFIX = {".jsonl": Format.jsonl, ".json": Format.jsonl, ".spacy": F
 def extract(
     files: Annotated[
         list[str] | None,
-        Argument(metavar="FILE", help="Text files, compressed or not; - is standard input."),
+        Argument(
+            metavar="FILE", help="Text, JSONL or CoNLL-U, compressed or not; - is standard input."
+        ),
     ] = None,
     lang: GrammarLanguage = None,
     grammar: GrammarName = None,
@@ -53,6 +57,7 @@ def extract(
     sentences: Sentences = False,
     model: Annotated[str | None, Option(help="A spaCy pipeline to run first.")] = None,
     tags: TagSource = None,
+    text_key: TextKey = None,
     encoding: Encoding = None,
     stats: Annotated[
         bool, Option("--stats", help="Report AoC, ACR and the commonest constructions.")
@@ -68,7 +73,12 @@ def extract(
     output = None if str(output) == STDIN else output
     report_only = stats and not output and output_format in (None, Format.text)
     output_format = _choose_format(output_format, output, [*files, grammar] if grammar else files)
-    reader = TextReader(files, unit, encoding)
+    # A corpus is read ahead to tell its format, which would stall an interactive pipe.
+    is_plain = not text_key and all(detect_format(f, ()) is CorpusFormat.text for f in files)
+    source = (
+        TextReader(files, unit, encoding) if is_plain else Corpus(files, unit, encoding, text_key)
+    )
+    reader = source.texts() if isinstance(source, Corpus) else source
     given = {"tags": tags and tags.value, "selection": selection and selection.value, "seed": seed}
     config = {key: value for key, value in given.items() if value is not None}
     nlp, finder = build_pipeline(lang, grammar, model, sentences, config)
@@ -102,8 +112,11 @@ def extract(
         writer.finish()
         stream.flush()
 
-    if reader.skipped:
-        note(f"Skipped {reader.skipped:,} blank {unit.value}(s).")
+    if isinstance(source, Corpus):
+        for line in source.describe_skipped():
+            note(line)
+    elif source.skipped:
+        note(f"Skipped {source.skipped:,} blank {unit.value}(s).")
     if statistics:
         report = format_statistics(statistics, finder.grammar, top)
         print(report, file=sys.stdout if output or report_only else sys.stderr)

@@ -12,6 +12,7 @@ from ..datasets import Unit
 from ..datasets.json_lines import is_too_deep
 from ..errors import InputError, SettingError
 from ..files import StrPath, read_lines
+from ..grammar.storage import FILE_NAME
 
 CorpusPaths = Annotated[
     list[str],
@@ -72,6 +73,8 @@ def read_meta(path: Path | None) -> dict[str, Any]:
 
 def check_is_no_input(output: Path, inputs: Iterable[StrPath | None]) -> None:
     """Refuse to write over a file that the command reads. An input may be unset, or no file."""
-    existing = (file for file in inputs if file and Path(file).exists())
+    # A grammar may be named by its folder.
+    files = (file for name in inputs if name for file in (Path(name), Path(name, FILE_NAME)))
+    existing = filter(Path.exists, files)
     if output.is_file() and any(map(output.samefile, existing)):
         raise SettingError(f"{output}: the output would replace an input. Choose another name.")

@@ -1,12 +1,10 @@
 """What the commands that write a page share."""
 
-from collections.abc import Iterator
 from pathlib import Path
 
 from ..datasets import Corpus, Text
 from ..errors import SettingError
 from ..files import STDIN
-from ..grammar.storage import FILE_NAME
 from .options import check_is_no_input
 
 
@@ -14,12 +12,7 @@ def check_output(output: Path, corpus: Corpus, grammar: str | None) -> None:
     """Refuse an output that would destroy an input, or that is not a file's name."""
     if str(output) == STDIN:
         raise SettingError("this command writes a file. Name one: --output page.html")
-    grammar_files = [Path(grammar), Path(grammar, FILE_NAME)] if grammar else []
-    check_is_no_input(output, [*(file.path for file in corpus.files), *grammar_files])
-
-
-def texts(corpus: Corpus) -> Iterator[Text]:
-    return (Text(document.text, document.source, document.line) for document in corpus)
+    check_is_no_input(output, [*(file.path for file in corpus.files), grammar])
 
 
 def place(text: Text, corpus: Corpus) -> str:

@@ -84,7 +84,7 @@ def render(
 
     with (
         atomic_write(output) as stream,
-        tqdm(pages.texts(corpus), unit=" docs", delay=1, leave=False, disable=None) as progress,
+        tqdm(corpus.texts(), unit=" docs", delay=1, leave=False, disable=None) as progress,
     ):
         for_docs, for_names = tee(progress)
         page = display.render(

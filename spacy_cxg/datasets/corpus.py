@@ -17,7 +17,7 @@ from .corpus_files import HEAD_LINES, CorpusFile, CorpusFormat, detect_format, f
 from .json_lines import SURROGATE, is_too_deep
 from .limits import MAX_DEPTH, MAX_SYMBOLS_IN_A_WORD, has_too_many_symbols
 from .records import quoted
-from .texts import Unit, check_doc_size, cut_docs
+from .texts import Text, Unit, check_doc_size, cut_docs
 
 _ID_NAMES = ["id", "docid", "documentid"]
 _BLANK = "blank line(s)"
@@ -81,6 +81,10 @@ class Corpus:
                     self._skip(_TOO_MANY_SYMBOLS, _place(file, document.line))
                 else:
                     yield document
+
+    def texts(self) -> Iterator[Text]:
+        """Yield the documents as a `TextReader` would."""
+        return (Text(document.text, document.source, document.line) for document in self)
 
     def describe_skipped(self) -> list[str]:
         """Return a sentence for each kind of thing that the last reading left out."""

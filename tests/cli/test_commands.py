@@ -241,3 +241,15 @@ def test_a_closed_pipe_is_no_error(folder):
         process.stdout.close()
         assert process.stderr.read() == b""
     assert process.returncode == 0
+
+
+def test_extract_reads_the_text_of_json_lines(folder):
+    lines = "".join(json.dumps({"text": line}) + "\n" for line in TEXT.splitlines())
+    (folder / "in.jsonl").write_text(lines)
+    expected = records("extract in.txt -g toy -f jsonl")
+    assert records("extract in.jsonl -g toy -f jsonl") == expected
+    assert records("extract -g toy -f jsonl --text-key text", stdin=lines) == expected
+
+
+def test_extract_does_not_write_over_its_grammar():
+    assert "replace an input" in cxg("extract in.txt -g toy -o toy/grammar.cxg", 1).stderr
