@@ -244,7 +244,7 @@ def test_a_closed_pipe_is_no_error(folder):
 
 
 def test_extract_reads_the_text_of_json_lines(folder):
-    lines = "".join(json.dumps({"text": line}) + "\n" for line in TEXT.splitlines())
+    lines = "".join((t and json.dumps({"text": t})) + "\n" for t in TEXT.splitlines())
     (folder / "in.jsonl").write_text(lines)
     expected = records("extract in.txt -g toy -f jsonl")
     assert records("extract in.jsonl -g toy -f jsonl") == expected
