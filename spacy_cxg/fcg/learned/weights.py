@@ -3,7 +3,6 @@
 import io
 import json
 import zipfile
-import zlib
 from dataclasses import dataclass, field, replace
 from pathlib import Path
 from typing import Any
@@ -15,6 +14,7 @@ from ...files import StrPath, check_readable
 from ...output import atomic_write
 from ..grammar import Grammar
 from ..heuristic import Heuristic
+from ..inventory import DIRECTIONS
 from .guides import BindingsHeuristic, NeuralHeuristic, PrimingHeuristic
 from .network import Network, shapes
 from .priming import Priming
@@ -22,6 +22,8 @@ from .priming import Priming
 FORMAT_VERSION = 1
 FILE_NAME = "heuristics.npz"
 MAX_BYTES = 1 << 30
+# Far beyond what training gives, and small enough that no sum of products overflows.
+_MAX_WEIGHT = 1e9
 
 _GUIDES = {
     "priming": PrimingHeuristic,
@@ -61,13 +63,19 @@ class Heuristics:
         self._check(grammar.fingerprint, difference)
 
     def _check(self, fingerprint: str, difference: str = "") -> None:
-        if fingerprint != self.fingerprint:
+        if difference or fingerprint != self.fingerprint:
             raise ModelError(
                 f"these heuristics were trained for another grammar ({self.grammar_name}, "
                 f"{self.fingerprint}). This one ({fingerprint}) "
                 f"{difference or 'differs in its constructions, feature types or categories'}. "
                 "Train them again, or use the strategy depth_first."
             )
+
+    @property
+    def strategies(self) -> list[str]:
+        """Those that were trained, the strongest last."""
+        trained = {"priming": self.priming, **self.networks}
+        return [name for name in LEARNED_STRATEGIES if trained.get(name)]
 
     def heuristic(self, strategy: str) -> Heuristic:
         """Return `priming`, `neural` or `neural_bindings`, to pass to a search."""
@@ -80,8 +88,7 @@ class Heuristics:
 
     def strongest(self) -> Heuristic:
         """Return the best of the strategies that were trained."""
-        trained = [name for name in ("neural_bindings", "neural") if name in self.networks]
-        return self.heuristic(trained[0] if trained else "priming")
+        return self.heuristic(self.strategies[-1] if self.strategies else "priming")
 
     def untrained(self, seed: int = 0) -> "Heuristics":
         """Return networks of the same sizes with random weights: a control for what was learned."""
@@ -126,25 +133,40 @@ class Heuristics:
                     *(header[k] for k in ("fingerprint", "grammar_name", "constructions"))
                 )
                 heuristics.priming = {key: dict(rows) for key, rows in header["priming"].items()}
+                heuristics._check_header()
                 for prefix, vocabulary in header["vocabularies"].items():
                     strategy, direction = prefix.split(".")
+                    if strategy not in LEARNED_STRATEGIES[1:] or direction not in DIRECTIONS:
+                        raise ValueError(f"{prefix!r} is no strategy and direction")
                     network = heuristics._read_network(arrays, prefix, vocabulary)
                     heuristics.networks.setdefault(strategy, {})[direction] = network
         except ModelError:
             raise
-        except _DAMAGE as error:
+        except Exception as error:  # zipfile, its codecs and NumPy each have kinds of their own.
             raise ModelError(f"{source}: not a file of heuristics, or damaged ({error}).") from None
         return heuristics
 
+    def _check_header(self) -> None:
+        if not _are_names(self.constructions) or not isinstance(self.fingerprint, str):
+            raise ValueError("it does not name its grammar's constructions")
+        for links in (links for net in self.priming.values() for links in net.values()):
+            for uses, chances in links.values():
+                if not 0 <= uses <= chances < 2**63 or not chances:
+                    raise ValueError("a priming link's counts are not possible")
+
     def _read_network(self, arrays: Any, prefix: str, vocabulary: list[str]) -> Network:
+        if not _are_names(vocabulary):
+            raise ValueError(f"the vocabulary of {prefix} is not a list of different words")
         width, hidden = arrays[f"{prefix}.words"].shape[1], arrays[f"{prefix}.query"].shape[0]
         with_sites = prefix.startswith("neural_bindings")
         wanted = shapes(len(vocabulary), len(self.constructions), width, hidden, with_sites)
-        weights = {name: arrays[f"{prefix}.{name}"].astype(np.float32) for name in wanted}
+        weights = {name: arrays[f"{prefix}.{name}"] for name in wanted}
         for name, values in weights.items():
-            if values.shape != wanted[name] or not np.isfinite(values).all():
-                raise ValueError(f"{prefix}.{name} has the wrong shape, or is not finite")
-        return Network(vocabulary, weights)
+            if values.shape != wanted[name] or not values.size or values.dtype.kind != "f":
+                raise ValueError(f"{prefix}.{name} has the wrong shape or type")
+            if not float(np.abs(values).max()) < _MAX_WEIGHT:
+                raise ValueError(f"{prefix}.{name} is huge, or not finite")
+        return Network(vocabulary, {name: w.astype(np.float32) for name, w in weights.items()})
 
     def to_disk(self, path: StrPath) -> None:
         with atomic_write(path) as stream:
@@ -154,23 +176,20 @@ class Heuristics:
     def from_disk(cls, path: StrPath) -> "Heuristics":
         """Read a file, or the one in a folder or in a saved pipeline."""
         if Path(path).is_dir():
-            found = [*Path(path).glob(FILE_NAME), *sorted(Path(path).glob(f"*/{FILE_NAME}"))]
+            found = [*Path(path).glob(FILE_NAME)] or sorted(Path(path).glob(f"*/{FILE_NAME}"))
             if not found:
-                raise ModelError(f"{path}: this folder has no {FILE_NAME}.")
+                raise ModelError(
+                    f"{path}: this folder has no {FILE_NAME}. Name a pipeline, such as model-last."
+                )
+            if len(found) > 1:
+                listed = ", ".join(str(file.parent) for file in found)
+                raise ModelError(f"{path}: it has several parsers. Name one of {listed}.")
             path = found[0]
         check_readable(path)
         with Path(path).open("rb") as stream:
             return cls.from_bytes(stream.read(MAX_BYTES + 1), str(path))
 
 
-_DAMAGE = (
-    AttributeError,
-    EOFError,
-    LookupError,
-    MemoryError,
-    RecursionError,
-    TypeError,
-    ValueError,
-    zipfile.BadZipFile,
-    zlib.error,
-)
+def _are_names(names: Any) -> bool:
+    is_text = isinstance(names, list) and all(isinstance(name, str) for name in names)
+    return is_text and len(set(names)) == len(names)
