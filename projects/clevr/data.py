@@ -7,8 +7,11 @@ import argparse
 import gzip
 import json
 import random
+import shutil
 import sys
 import zipfile
+import zlib
+from itertools import islice
 from pathlib import Path
 
 from spacy_cxg.errors import CxGError, InputError
@@ -28,20 +31,34 @@ DEEPER_EACH = 100
 def find(folder, split):
     for archive in folder.glob("CLEVR_*.zip"):
         if not any(folder.rglob(FILE_NAMES[split][1])):
-            with zipfile.ZipFile(archive) as files:
-                wanted = [name for name in files.namelist() if name.endswith(FILE_NAMES[split][1])]
-                files.extractall(folder, wanted)
+            unpack(archive, FILE_NAMES[split][1])
     for name in FILE_NAMES[split]:
-        if found := sorted([*folder.rglob(name), *folder.rglob(f"{name}.gz")]):
+        found = sorted(folder.rglob(name)) or sorted(folder.rglob(f"{name}.gz"))
+        if len(found) > 1:
+            raise InputError(f"{folder} has both {found[0]} and {found[1]}. Name the one's folder.")
+        if found:
             return found[0]
     raise InputError(f"{folder} has no {' or '.join(FILE_NAMES[split])}. Set --vars.local.")
+
+
+def unpack(archive, name):
+    """Whole or not at all, since a later run takes the file that it finds."""
+    try:
+        with zipfile.ZipFile(archive) as files:
+            for member in (m for m in files.namelist() if Path(m).name == name):
+                with files.open(member) as source, atomic_write(archive.parent / name) as stream:
+                    shutil.copyfileobj(source, stream)
+    except (zipfile.BadZipFile, zlib.error, EOFError) as error:
+        raise InputError(f"{archive}: damaged or cut short ({error}). Fetch it again.") from None
 
 
 def read_questions(path):
     if ".jsonl" in path.suffixes:
         for pairing in read_pairings(path):
-            if "program" not in pairing.record:
-                raise InputError(f"{path}, line {pairing.line}: the question has no program.")
+            try:
+                read_program(pairing.record.get("program"))
+            except InputError as error:
+                raise InputError(f"{path}, line {pairing.line}: {error}") from None
             yield question(
                 pairing.utterance, pairing.record["program"], pairing.record.get("family")
             )
@@ -118,15 +135,18 @@ def main():
     parser.add_argument("--train-limit", type=int, default=0)
     parser.add_argument("--test-limit", type=int, default=0)
     args = parser.parse_args()
+    if min(args.leave_out, args.train_limit, args.test_limit) < 0:
+        parser.error("the numbers must be 0 or more.")
     paths = {split: find(args.source, split) for split in FILE_NAMES}
-    train = list(read_questions(paths["train"]))[: args.train_limit or None]
-    test = list(read_questions(paths["test"]))[: args.test_limit or None]
-    if len(train) < 2 or not test:
-        raise InputError(f"{args.source} has too few questions.")
+    train = list(islice(read_questions(paths["train"]), args.train_limit or None))
+    test = list(islice(read_questions(paths["test"]), args.test_limit or None))
     rng = random.Random(0)
     families = sorted({row["family"] for row in train})
     left_out = set(families[:: args.leave_out] if args.leave_out else ())
     train = [row for row in train if row["family"] not in left_out]
+    if len(train) < 2 or not test:
+        cause = f" once {len(left_out)} of {len(families)} families are left out" * bool(left_out)
+        raise InputError(f"{args.source} has too few questions{cause}.")
     rng.shuffle(train)
     watched, train = train[: min(WATCHED, len(train) // 2)], train[min(WATCHED, len(train) // 2) :]
     seen = set(map(tree, train))

@@ -81,6 +81,9 @@ def test_from_the_official_archive_to_tables_and_plots(project, monkeypatch):
 def test_missing_and_damaged_files_are_named(project, monkeypatch):
     with pytest.raises(SystemExit, match=r"assets has no train\.jsonl or CLEVR_train"):
         run("python data.py assets corpus", monkeypatch)
+    (project / "assets/CLEVR_v1.0_no_images.zip").write_bytes(b"PK")
+    with pytest.raises(SystemExit, match=r"no_images\.zip: damaged or cut short"):
+        run("python data.py assets corpus", monkeypatch)
     for split in ("train", "val"):
         (project / f"assets/CLEVR_{split}_questions.json").write_text('{"questions": [{}]}')
     with pytest.raises(SystemExit, match=r"CLEVR_train_questions\.json: not CLEVR's questions"):
