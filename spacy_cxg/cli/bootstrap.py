@@ -6,7 +6,6 @@ from typing import Annotated
 import typer
 from spacy.cli._util import show_validation_error
 
-from ..errors import InputError
 from ..training import spiral
 from .configs import Code, GpuId, open_config
 from .options import NProcess
@@ -30,11 +29,7 @@ def bootstrap(
     """
     loaded = open_config(context, config, code, gpu_id)
     with show_validation_error(config, hint_fill=False):
-        history = spiral.bootstrap(
+        spiral.bootstrap(
             loaded, output, rounds=rounds, n_process=n_process, gpu_id=gpu_id, report=note
         )
-    if left := history[-1].tried - history[-1].solved:
-        note(f"No round solved {left:,} search(es). {output / spiral.UNSOLVED_FILE} says why.")
-    if not history[0].solved:
-        raise InputError("there is nothing to learn from. Check the grammar, or raise max_nodes.")
     note(f"Wrote {output / spiral.SOLVED_FILE}. Train on it with `spacy train`.")

@@ -36,6 +36,7 @@ def formulate(
     output: options.ResultsFile = None,
     everything: options.Everything = False,
     model: options.ParserModel = None,
+    component: options.ParserName = None,
     heuristics: options.HeuristicsFile = None,
     beam: options.Beam = None,
     max_nodes: options.MaxNodes = None,
@@ -47,7 +48,7 @@ def formulate(
     sources = [*inputs.files, grammar, heuristics]
     chosen = choose_format(output_format and output_format.value, output, "text", sources)
     limits = {"beam": beam, "max_nodes": max_nodes, "max_seconds": max_seconds}
-    parser = options.open_parser(grammar, model, heuristics, strategy, **limits)
+    parser = options.open_parser(grammar, model, component, heuristics, strategy, **limits)
     parser.initialize()
     # Grammars for AMR keep the colon of a role in its predicate's name.
     names = parser.grammar.inventory(PRODUCTION).constants

@@ -7,7 +7,7 @@ from typing import Annotated, Any
 
 from typer import Argument, Option
 
-from ..errors import InputError
+from ..errors import InputError, SettingError
 from ..fcg import Result, clevr, format_predicates, to_penman
 from . import fcg_options as options
 from .fcg_inputs import Inputs, read_utterance
@@ -44,6 +44,7 @@ def parse(
         Path | None, Option(help="CLEVR's scene or scenes, as JSON, to answer the questions about.")
     ] = None,
     model: options.ParserModel = None,
+    component: options.ParserName = None,
     heuristics: options.HeuristicsFile = None,
     beam: options.Beam = None,
     max_nodes: options.MaxNodes = None,
@@ -54,8 +55,10 @@ def parse(
     inputs = Inputs(arguments, encoding)
     sources = [*inputs.files, grammar, heuristics, scene]
     chosen = choose_format(output_format and output_format.value, output, "predicates", sources)
+    if scene and chosen in (MeaningFormat.program, MeaningFormat.html):
+        raise SettingError(f"the format {chosen} has no place for --scene's answers. Use jsonl.")
     limits = {"beam": beam, "max_nodes": max_nodes, "max_seconds": max_seconds}
-    parser = options.open_parser(grammar, model, heuristics, strategy, **limits)
+    parser = options.open_parser(grammar, model, component, heuristics, strategy, **limits)
     parser.initialize()
     scenes = Scenes(scene) if scene else None
 
@@ -84,6 +87,8 @@ def _as_text(result: Result, output_format: str, more: dict[str, Any]) -> str:
     if "answer" in more:
         answer = more["answer"]
         lines.append(f"# answer: {('no', 'yes')[answer] if isinstance(answer, bool) else answer}")
+    elif "reason" in more:
+        lines.append(f"# no answer: {printable(more['reason'])}")
     if not result.ok:
         lines.append(f"# no parse: {printable(str(result.reason))}")
     elif output_format == MeaningFormat.penman:

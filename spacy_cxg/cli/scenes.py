@@ -23,12 +23,18 @@ class Scenes:
         if not scenes or not all(isinstance(s, dict) and "objects" in s for s in scenes):
             raise InputError(f"{path}: a scene must be a JSON object that has `objects`.")
         self._only = scenes[0] if len(scenes) == 1 else None
-        self._by_id = {_first_of(scene, _SCENE_KEYS): scene for scene in scenes}
+        self._by_id: dict[str | None, dict[str, Any]] = {}
+        for number, scene in enumerate(scenes, 1):
+            name = _first_of(scene, _SCENE_KEYS)
+            if name is None and self._only is None:
+                raise InputError(f"{path}: scene {number} of several has no id or image_index.")
+            if self._by_id.setdefault(name, scene) != scene:
+                raise InputError(f"{path}: two different scenes have the id {name}.")
 
     def of(self, question: dict[str, Any]) -> dict[str, Any]:
-        """Return the only scene, or the one that a question's record names."""
+        """Return the scene that a question's record names, or else the only one."""
         wanted = _first_of(question, _QUESTION_KEYS)
-        if self._only is not None:
+        if self._only is not None and (wanted is None or None in self._by_id):
             return self._only
         if wanted is None:
             raise InputError(
@@ -40,7 +46,7 @@ class Scenes:
 
 
 def _first_of(record: dict[str, Any], keys: tuple[str, ...]) -> str | None:
-    return next((str(record[key]) for key in keys if key in record), None)
+    return next((str(record[key]) for key in keys if record.get(key) is not None), None)
 
 
 def _json_values(path: Path) -> list[Any]:

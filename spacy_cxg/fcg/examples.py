@@ -7,8 +7,11 @@ from typing import Any, NamedTuple
 from ..errors import InputError
 from ..files import StrPath, display_name, read_lines
 from .clevr import from_program
+from .grammar import Grammar
+from .inventory import PRODUCTION
+from .meanings import constants_as_variables, same_meaning
 from .notation import as_meaning
-from .terms import Meaning
+from .terms import Meaning, is_variable
 
 _UTTERANCE_KEYS = ("utterance", "question", "text")
 
@@ -22,7 +25,23 @@ class Pairing(NamedTuple):
     line: int
 
 
+def is_gold(found: Meaning, gold: Meaning, grammar: Grammar | None = None) -> bool:
+    """Tell whether a parse has an example's meaning.
+
+    One with no variables may name its referents, as Babel's do: `fox(o-1)`. A symbol that the
+    grammar looks for is a value all the same, and a parse that leaves it open is wrong.
+    """
+    if same_meaning(found, gold):
+        return True
+    if any(is_variable(term) for predicate in gold for term in predicate):
+        return False
+    values = tuple(grammar.inventory(PRODUCTION).constants) if grammar else ()
+    return same_meaning(found, constants_as_variables(gold, [*found, values]))
+
+
 def read_pairings(path: StrPath) -> Iterator[Pairing]:
+    """Stream a file's examples. A bad line is an error, and so is a file with none."""
+    record = None
     for number, line in enumerate(read_lines(path), 1):
         if not line.strip():
             continue
@@ -31,12 +50,18 @@ def read_pairings(path: StrPath) -> Iterator[Pairing]:
             yield Pairing(utterance_of(record), meaning_of(record), record, number)
         except InputError as error:
             raise InputError(f"{display_name(path)}, line {number}: {error}") from None
+    if record is None:
+        raise InputError(f"{display_name(path)}: it has no examples.")
 
 
 def read_record(line: str) -> dict[str, Any]:
     """Read a line of JSON. A bare list is a program if it holds objects, and else a meaning."""
     try:
         record = json.loads(line)
+        if "\\ud" in line.lower():
+            json.dumps(record, ensure_ascii=False).encode()
+    except UnicodeEncodeError:
+        raise InputError("it holds half of an escaped character.") from None
     except RecursionError:
         raise InputError("the JSON is nested too deeply.") from None
     except ValueError as error:
@@ -45,7 +70,11 @@ def read_record(line: str) -> dict[str, Any]:
             f"not valid JSON ({cause}). Write one whole object on each line."
         ) from None
     if isinstance(record, list):
-        return {"program" if record and isinstance(record[0], dict) else "meaning": record}
+        if not record or not isinstance(record[0], dict):
+            return {"meaning": record}
+        if {key.lower() for key in record[0]} & {*_UTTERANCE_KEYS, "meaning", "program"}:
+            raise InputError("this is a list of examples. Write each on a line, with no list.")
+        return {"program": record}
     if not isinstance(record, dict):
         raise InputError("each line must be a JSON object.")
     return {key.strip().lower(): value for key, value in record.items()}

@@ -3,7 +3,8 @@
 import copyreg
 import json
 import warnings
-from collections.abc import Callable, Iterable
+from collections.abc import Callable, Iterable, Iterator
+from contextlib import nullcontext
 from dataclasses import replace
 from pathlib import Path
 from typing import Any
@@ -24,8 +25,16 @@ from ..fcg.loading import load_heuristics
 from ..files import StrPath
 from ..output import atomic_write
 from .parse_scorer import score_parses
-from .parser_training import Trainer, untrained_heuristics
-from .parses import as_spans, in_tokens, register_parse_extensions, set_parse
+from .parser_training import Trainer, check_fit, check_one_is_solved, untrained_heuristics
+from .parses import (
+    MEANING_KEY,
+    PARSE_KEY,
+    TRACES_KEY,
+    as_spans,
+    in_tokens,
+    register_parse_extensions,
+    set_parse,
+)
 
 FORMAT_VERSION = 1
 DEFAULT_CONFIG = {
@@ -36,6 +45,7 @@ DEFAULT_CONFIG = {
     "max_nodes": None,
     "max_depth": None,
     "max_seconds": None,
+    "parse_key": PARSE_KEY,
     "spans_key": "cxg_parse",
     "details": True,
     "model": None,
@@ -67,6 +77,7 @@ def make_parser(
     max_nodes: int | None,
     max_depth: int | None,
     max_seconds: float | None,
+    parse_key: str,
     spans_key: str | None,
     details: bool,
     model: Model | None,
@@ -84,6 +95,7 @@ def make_parser(
         strategy=strategy,
         heuristics=heuristics,
         limits={key: value for key, value in limits.items() if value is not None},
+        parse_key=parse_key,
         spans_key=spans_key,
         details=details,
         model=model,
@@ -106,12 +118,16 @@ class ConstructionParser(Pipe):
         strategy: str | None = None,
         heuristics: StrPath | None = None,
         limits: dict[str, Any] | None = None,
+        parse_key: str = PARSE_KEY,
         spans_key: str | None = "cxg_parse",
         details: bool = True,
         model: Model | None = None,
         scorer: Callable | None = score_parses,
     ) -> None:
-        register_parse_extensions()
+        if not parse_key.isidentifier() or parse_key in (MEANING_KEY, TRACES_KEY):
+            raise SettingError(f"parse_key must be a name for an attribute, not {parse_key!r}.")
+        register_parse_extensions(parse_key)
+        self.parse_key = parse_key
         self.name, self.strategy, self.limits = name, strategy, dict(limits or {})
         Settings().changed(self.limits)
         self.spans_key, self.details, self.model, self.scorer = spans_key, details, model, scorer
@@ -166,13 +182,24 @@ class ConstructionParser(Pipe):
 
     @heuristics.setter
     def heuristics(self, heuristics: Heuristics) -> None:
+        if not isinstance(heuristics, Heuristics):
+            raise SettingError(
+                f"the heuristics must be an fcg.Heuristics, not {type(heuristics).__name__}. "
+                "Open a path with fcg.Heuristics.from_disk."
+            )
         heuristics.check(self.grammar)
         self._heuristics, self._trainer = heuristics, None
+
+    @property
+    def unsolved(self) -> list[dict[str, Any]]:
+        """The searches that training has so far found no solution for, each with the reason."""
+        return self._trainer.unsolved if self._trainer else []
 
     def __call__(self, doc: Doc) -> Doc:
         """Set `doc._.cxg_parse`. A doc that cannot be parsed gets a result that says why."""
         result = in_tokens(self.comprehend(doc.text), doc)
-        set_parse(doc, result if self.details else replace(result, units={}, tree=[]))
+        kept = result if self.details else replace(result, units={}, tree=[])
+        set_parse(doc, kept, self.parse_key)
         if self.spans_key is not None:
             doc.spans[self.spans_key] = as_spans(result, doc)
         return doc
@@ -219,10 +246,18 @@ class ConstructionParser(Pipe):
         nlp: Language | None = None,
     ) -> None:
         """Open the grammar. With a model, start new heuristics, or go on from those configured."""
-        if self.model is not None and get_examples and not self._sources["heuristics"]:
+        if self._sources["heuristics"]:
+            # Now, since `spacy train` goes on to empty its output folder, where they may lie.
+            self.heuristics.check(self.grammar)
+        if self.model is not None and get_examples:
             self.model.layers[0].initialize()  # Fails at once if torch is missing.
-            docs = (example.reference for example in get_examples())
-            self.heuristics = untrained_heuristics(self.grammar, self.model, docs)
+            if not self._sources["heuristics"]:
+                docs = (example.reference for example in get_examples())
+                fresh = untrained_heuristics(self.grammar, self.model, docs)
+                docs = (example.reference for example in get_examples())
+                check_one_is_solved(self.grammar, docs, self.limits)
+                self.heuristics = fresh
+            check_fit(self.heuristics, self.model)
         self.grammar.settings_for(self._search()[0], self.limits)
 
     def update(
@@ -239,8 +274,7 @@ class ConstructionParser(Pipe):
             return losses
         validate_examples(examples, "ConstructionParser.update")
         if self._trainer is None:
-            self._check_fit(self.model)
-            self._trainer = Trainer(self.grammar, self.heuristics, self.model, self.limits)
+            self._trainer = self._start_training(self.model)
         loss = self._trainer.update([example.reference for example in examples])
         losses[self.name] = losses.get(self.name, 0.0) + loss
         if sgd:
@@ -251,13 +285,18 @@ class ConstructionParser(Pipe):
         if self._trainer is not None:
             self._trainer.finish_update(sgd)
 
-    def _check_fit(self, model: Model) -> None:
-        self.heuristics.check(self.grammar)
-        for layer in model.layers:
-            if layer.attrs["direction"] not in self.heuristics.networks.get(
-                layer.attrs["strategy"], {}
-            ):
-                raise ModelError(f"the heuristics to train on from have no network {layer.name}.")
+    def use_params(self, params: dict[Any, Any]) -> Iterator[None]:
+        """Search and save with the optimizer's averages. spaCy steps this generator itself."""
+        with self._trainer.using(params) if self._trainer else nullcontext():
+            yield
+
+    def _start_training(self, model: Model) -> Trainer:
+        try:
+            self.heuristics.check(self.grammar)
+            check_fit(self.heuristics, model)
+        except ModelError as error:
+            raise ModelError(f"{error} For new weights, call nlp.initialize first.") from None
+        return Trainer(self.grammar, self.heuristics, model, self.limits)
 
     def _stop_training(self) -> None:
         if self._trainer is not None:
@@ -266,7 +305,8 @@ class ConstructionParser(Pipe):
     def score(self, examples: Iterable[Example], **kwargs: Any) -> dict[str, Any]:
         if self.scorer is None:
             return {}
-        return self.scorer(examples, **{"formulate": self.formulate, **kwargs})
+        own = {"formulate": self.formulate, "grammar": self.grammar, "parse_key": self.parse_key}
+        return self.scorer(examples, **{**own, **kwargs})
 
     def _carried_heuristics(self) -> Heuristics | None:
         """A pipeline carries its weights, so that a later release's own cannot outdate them."""
@@ -296,18 +336,21 @@ class ConstructionParser(Pipe):
 
     def to_disk(self, path: StrPath, *, exclude: Iterable[str] = ()) -> None:
         """Save the grammar, as OFEF, and the heuristics into the folder `path`."""
-        folder = Path(path)
+        folder, files = Path(path), []
         if "grammar" not in exclude:
             self.grammar.to_ofef(folder / _GRAMMAR_FILE)
+            files.append(_GRAMMAR_FILE)
         if "heuristics" not in exclude and (heuristics := self._carried_heuristics()):
             heuristics.to_disk(folder / FILE_NAME)
+            files.append(FILE_NAME)
         else:
             (folder / FILE_NAME).unlink(missing_ok=True)
         with atomic_write(folder / _SOURCES_FILE) as stream:
             config = {part: _as_text(source) for part, source in self._sources.items()}
             saved = {"format_version": FORMAT_VERSION, "config": config, "strategy": self.strategy}
-            stream.write(json.dumps(saved).encode())
-        if unsolved := self._trainer.report_unsolved() if self._trainer else []:
+            stream.write(json.dumps({**saved, "files": files}).encode())
+        if self._trainer and (unsolved := self.unsolved):
+            self._trainer.warn_of_unsolved(_UNSOLVED_FILE)
             with atomic_write(folder / _UNSOLVED_FILE) as stream:
                 stream.writelines(json.dumps(row).encode() + b"\n" for row in unsolved)
         else:
@@ -316,15 +359,24 @@ class ConstructionParser(Pipe):
     def from_disk(self, path: StrPath, *, exclude: Iterable[str] = ()) -> "ConstructionParser":
         """Use what was saved, unless the config has been overridden to name something else."""
         folder = Path(path)
-        saved = srsly.read_json(folder / _SOURCES_FILE)
-        check_model_format(self.name, saved["format_version"], FORMAT_VERSION)
-        kept = {
-            part
-            for part, source in self._sources.items()
-            if part not in exclude and saved["config"][part] == _as_text(source)
-        }
-        if "strategy" in kept:
-            self.strategy = saved["strategy"]
+        try:
+            saved = srsly.read_json(folder / _SOURCES_FILE)
+            check_model_format(self.name, saved["format_version"], FORMAT_VERSION)
+            kept = {
+                part
+                for part, source in self._sources.items()
+                if part not in exclude and saved["config"][part] == _as_text(source)
+            }
+            if "strategy" in kept:
+                self.strategy = saved["strategy"]
+        except ModelError:
+            raise
+        except (KeyError, TypeError, ValueError) as error:
+            raise ModelError(f"{folder / _SOURCES_FILE}: missing or damaged ({error}).") from None
+        # What the config names, such as the package's own weights, must not stand in unnoticed.
+        for part, name in [("grammar", _GRAMMAR_FILE), ("heuristics", FILE_NAME)]:
+            if part in kept and name in saved.get("files", ()) and not (folder / name).is_file():
+                raise ModelError(f"{folder / name}: it was saved with the pipeline, but is gone.")
         if "grammar" in kept and (folder / _GRAMMAR_FILE).is_file():
             with warnings.catch_warnings():  # They were given when the grammar was first read.
                 warnings.simplefilter("ignore", CxGWarning)
@@ -340,8 +392,8 @@ class ConstructionParser(Pipe):
         return copyreg.__newobj__, (type(self),), state  # type: ignore[attr-defined]
 
     def __setstate__(self, state: dict[str, Any]) -> None:
-        register_parse_extensions()
         vars(self).update(state)
+        register_parse_extensions(self.parse_key)
 
 
 def _as_text(source: StrPath | None) -> str | None:

@@ -1,43 +1,74 @@
 """Training a parser's heuristics on utterances and their meanings."""
 
+import math
 import warnings
 from collections import Counter
-from collections.abc import Iterable, Mapping
+from collections.abc import Callable, Iterable, Iterator, Mapping
+from contextlib import contextmanager
 from typing import Any
 
 import numpy as np
+from spacy.language import Language
 from spacy.tokens import Doc
+from spacy.util import registry
 from thinc.api import Model, to_numpy
 
-from ..errors import AnnotationError, CxGWarning
+from ..errors import AnnotationError, CxGWarning, ModelError
 from ..fcg import Grammar, Heuristics
-from ..fcg.inventory import COMPREHENSION, DIRECTIONS, PRODUCTION
+from ..fcg.inventory import COMPREHENSION, DIRECTIONS
 from ..fcg.learned.network import Network
 from ..fcg.learned.priming import strengthen
 from ..fcg.learned.sequences import Reading
-from ..fcg.learned.traces import Lesson, replay, solve
+from ..fcg.learned.traces import Lesson, Trace, Unsolved, replay, solve
 from ..fcg.tasks import comprehension_task, production_task
+from ..fcg.terms import Meaning
 from .parses import TRACES_KEY, get_meaning
 
 MAX_VOCABULARY = 50_000
 # Past this, a lesson is replayed each time: about 2 ms, against 5 KB to keep it.
 _MAX_KEPT_LESSONS = 200_000
+# A schedule may start and end at a rate of 0.
+_MAX_IDLE_UPDATES = 3
+_NO_STEPS = Unsolved("its solution applies no construction, or cannot be retraced in time", True)
+
+# A direction, an utterance and its meaning's hash.
+_Key = tuple[str, str, int]
+
+
+@registry.callbacks("spacy-cxg.set_total_steps.v1")
+def make_set_total_steps(total_steps: int) -> Callable[[Language], None]:
+    """Make a callback for [initialize.before_init] that writes a number into the schedule.
+
+    Outside `spacy train`, spaCy makes its optimizer without looking up variables.
+    """
+
+    def set_total_steps(nlp: Language) -> None:
+        schedule = nlp.config["training"]["optimizer"].get("learn_rate")
+        if isinstance(schedule, dict) and "total_steps" in schedule:
+            schedule["total_steps"] = total_steps
+
+    return set_total_steps
 
 
 def untrained_heuristics(grammar: Grammar, model: Model, docs: Iterable[Doc]) -> Heuristics:
     """Make a network for each of the model's layers, with the words and predicates of the docs."""
     counts: dict[str, Counter[str]] = {direction: Counter() for direction in DIRECTIONS}
+    total = skipped = 0
     for doc in docs:
-        if (meaning := get_meaning(doc)) is not None:
-            for task in (comprehension_task(doc.text, grammar.settings), production_task(meaning)):
-                counts[task.direction].update(
-                    Reading(task, grammar.inventory(task.direction)).tokens
-                )
-    if not counts[PRODUCTION]:
+        total += 1
+        if (meaning := get_meaning(doc)) is None:
+            skipped += 1
+            continue
+        for task in (comprehension_task(doc.text, grammar.settings), production_task(meaning)):
+            counts[task.direction].update(Reading(task, grammar.inventory(task.direction)).tokens)
+    if skipped == total:
         raise AnnotationError(
             "no training example has a meaning. Set doc._.cxg_meaning on the reference docs, and "
             "store them with DocBin(store_user_data=True), or train from JSONL."
         )
+    if skipped:
+        message = f"{skipped:,} of {total:,} training docs have no cxg_meaning, and teach nothing."
+        warnings.warn(message, CxGWarning, stacklevel=1)
     heuristics = Heuristics.empty(grammar)
     for layer in model.layers:
         strategy, direction = layer.attrs["strategy"], layer.attrs["direction"]
@@ -53,22 +84,63 @@ def untrained_heuristics(grammar: Grammar, model: Model, docs: Iterable[Doc]) ->
     return heuristics
 
 
+def check_one_is_solved(grammar: Grammar, docs: Iterable[Doc], limits: Mapping[str, Any]) -> None:
+    """Or training would run to its end, and save random weights."""
+    first = ""
+    for doc in docs:
+        if (meaning := get_meaning(doc)) is None:
+            continue
+        for direction in DIRECTIONS:
+            found = _stored_trace(doc, direction, grammar) or solve(
+                grammar, direction, doc.text, meaning, None, None, limits
+            )
+            if found and not isinstance(found, Unsolved):
+                return
+            why = found if isinstance(found, Unsolved) else _NO_STEPS
+            first = first or f" In the first, {doc.text[:80]!r}: {why.reason}."
+    raise AnnotationError(
+        f"the grammar {grammar.meta.get('name', 'in use')} solves no training example, so there is "
+        f"nothing to learn from.{first} Check the grammar, or raise max_nodes."
+    )
+
+
+def check_fit(heuristics: Heuristics, model: Model) -> None:
+    """Refuse to train on from weights that are not those which the model's config describes."""
+    for layer in model.layers:
+        network = heuristics.networks.get(layer.attrs["strategy"], {}).get(layer.attrs["direction"])
+        if network is None:
+            raise ModelError(f"the heuristics to train on from have no network {layer.name}.")
+        width, hidden = network.weights["words"].shape[1], len(network.weights["query"])
+        if (width, hidden) != (layer.attrs["width"], layer.attrs["hidden"]):
+            raise ModelError(
+                "the heuristics to train on from have other sizes than the model. Set "
+                f"{layer.attrs['direction']}_embedding_width = {width} and "
+                f"{layer.attrs['direction']}_hidden_width = {hidden}."
+            )
+
+
+def _stored_trace(doc: Doc, direction: str, grammar: Grammar) -> Trace | None:
+    stored = doc.user_data.get(TRACES_KEY) or {}
+    return stored.get(direction) if stored.get("grammar") == grammar.fingerprint else None
+
+
 class Trainer:
     """Turns docs into lessons, and lessons into gradients.
 
-    A doc with no stored trace is solved here. If that fails, each later epoch tries again with the
-    networks as they then are: the spiral, one epoch a round.
+    A doc with no stored trace is solved here. If a limit stops that, each later epoch tries again
+    with the networks as they then are: the spiral, one epoch a round.
     """
 
     def __init__(
         self, grammar: Grammar, heuristics: Heuristics, model: Model, limits: Mapping[str, Any]
     ) -> None:
-        self.unsolved: dict[tuple[str, str, int], str] = {}
+        self._unsolved: dict[_Key, tuple[Meaning, Unsolved]] = {}
         self._grammar, self._model, self._limits = grammar, model, limits
         self._heuristics = Heuristics.from_bytes(heuristics.to_bytes())
         self._rows = {name: row for row, name in enumerate(heuristics.constructions)}
-        self._lessons: dict[tuple[str, str, int], Lesson | None] = {}
+        self._lessons: dict[_Key, Lesson | None] = {}
         self._is_stale = False
+        self._idle_updates = 0
         for layer in model.layers:
             layer.initialize(X=self._network(layer))
 
@@ -89,26 +161,49 @@ class Trainer:
             batch = lessons[layer.attrs["direction"]]
             rows = [self._network(layer).rows(lesson.tokens) for lesson in batch]
             loss, backprop = layer.begin_update((rows, batch))
+            if not math.isfinite(loss):
+                raise ModelError(f"the loss of {layer.name} is {loss}. Lower the learning rate.")
             backprop(1.0)
             total += loss
         return total
 
     def finish_update(self, optimizer: Any) -> None:
-        self._model.finish_update(optimizer)
-        self._is_stale = True
-
-    def report_unsolved(self) -> list[dict[str, str]]:
-        if self.unsolved:
+        self._idle_updates = self._idle_updates + 1 if optimizer.learn_rate == 0 else 0
+        if self._idle_updates == _MAX_IDLE_UPDATES:
             warnings.warn(
-                f"{len(self.unsolved):,} training search(es) found no solution. They are listed in "
-                "unsolved.jsonl, in the saved component's folder.",
+                "the learning rate stays at 0, so nothing is learned. A warm-up needs "
+                "optimizer.step_schedules() after each nlp.update.",
                 CxGWarning,
                 stacklevel=1,
             )
+        self._model.finish_update(optimizer)
+        self._is_stale = True
+
+    @contextmanager
+    def using(self, params: dict[Any, Any]) -> Iterator[None]:
+        """Stand other weights in for the model's, such as the optimizer's averages."""
+        with self._model.use_params(params):
+            self._is_stale = True
+            yield
+        self._is_stale = True
+
+    @property
+    def unsolved(self) -> list[dict[str, Any]]:
         return [
-            {"utterance": text, "direction": direction, "reason": reason}
-            for (direction, text, _), reason in self.unsolved.items()
+            {"utterance": text, "meaning": meaning, "direction": direction, "reason": why.reason}
+            for (direction, text, _), (meaning, why) in self._unsolved.items()
         ]
+
+    def warn_of_unsolved(self, file_name: str) -> None:
+        if not self._unsolved:
+            return
+        message = (
+            f"{len(self._unsolved):,} training search(es) found no solution. They are listed in "
+            f"{file_name}, in the saved component's folder."
+        )
+        if idle := sorted({*DIRECTIONS} - {direction for direction, _, _ in self._lessons}):
+            message += f" Nothing has been learned for {' or '.join(idle)}."
+        warnings.warn(message, CxGWarning, stacklevel=1)
 
     def _network(self, layer: Model) -> Network:
         return self._heuristics.networks[layer.attrs["strategy"]][layer.attrs["direction"]]
@@ -119,21 +214,21 @@ class Trainer:
         key = (direction, doc.text, hash(tuple(meaning)))
         if lesson := self._lessons.get(key):
             return lesson
+        if key in self._unsolved and self._unsolved[key][1].is_final:
+            return None
         given = doc.text if direction == COMPREHENSION else meaning
-        stored = doc.user_data.get(TRACES_KEY) or {}
-        trace = (
-            stored.get(direction) if stored.get("grammar") == self._grammar.fingerprint else None
-        )
+        trace = _stored_trace(doc, direction, self._grammar)
         lesson = replay(self._grammar, direction, given, trace, self._rows) if trace else None
         if lesson is None:
-            guide = self.heuristics.strongest() if key in self.unsolved else None
-            trace = solve(self._grammar, direction, doc.text, meaning, guide, None, self._limits)
-            if isinstance(trace, str):
-                self.unsolved[key] = trace
+            guide = self.heuristics.strongest() if key in self._unsolved else None
+            found = solve(self._grammar, direction, doc.text, meaning, guide, None, self._limits)
+            if not isinstance(found, Unsolved):
+                lesson = replay(self._grammar, direction, given, found, self._rows)
+            if lesson is None:
+                self._unsolved[key] = (meaning, found if isinstance(found, Unsolved) else _NO_STEPS)
                 return None
-            self.unsolved.pop(key, None)
-            lesson = replay(self._grammar, direction, given, trace, self._rows)
-        if lesson is not None and key not in self._lessons:
+        self._unsolved.pop(key, None)
+        if key not in self._lessons:
             priming = self._heuristics.priming.setdefault(direction, {})
             strengthen(priming, lesson, self._heuristics.constructions)
         self._lessons[key] = lesson if len(self._lessons) < _MAX_KEPT_LESSONS else None

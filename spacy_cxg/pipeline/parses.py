@@ -2,6 +2,7 @@
 
 from bisect import bisect_left, bisect_right
 from dataclasses import replace
+from functools import partial
 from typing import Any
 
 from spacy.tokens import Doc, Span
@@ -15,21 +16,23 @@ FORMAT_VERSION = 1
 PARSE_KEY, MEANING_KEY, TRACES_KEY = "cxg_parse", "cxg_meaning", "cxg_traces"
 
 
-def register_parse_extensions() -> None:
+def register_parse_extensions(key: str = PARSE_KEY) -> None:
     """Add the attributes, leaving alone any of the same name that another package set."""
-    if not Doc.has_extension(PARSE_KEY):
-        Doc.set_extension(PARSE_KEY, getter=get_parse, setter=set_parse)
+    if not Doc.has_extension(key):
+        Doc.set_extension(
+            key, getter=partial(get_parse, key=key), setter=partial(set_parse, key=key)
+        )
     if not Doc.has_extension(MEANING_KEY):
         Doc.set_extension(MEANING_KEY, getter=get_meaning, setter=set_meaning)
 
 
-def get_parse(doc: Doc) -> Result | None:
-    stored = doc.user_data.get(PARSE_KEY)
+def get_parse(doc: Doc, key: str = PARSE_KEY) -> Result | None:
+    stored = doc.user_data.get(key)
     return None if stored is None else Result.from_dict(stored)
 
 
-def set_parse(doc: Doc, result: Result | None) -> None:
-    doc.user_data[PARSE_KEY] = None if result is None else result.to_dict()
+def set_parse(doc: Doc, result: Result | None, key: str = PARSE_KEY) -> None:
+    doc.user_data[key] = None if result is None else result.to_dict()
 
 
 def get_meaning(doc: Doc) -> Meaning | None:

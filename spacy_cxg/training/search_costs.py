@@ -1,20 +1,19 @@
 """Running several search strategies on the same examples, and noting what each search cost."""
 
 from collections.abc import Iterable, Iterator, Mapping, Sequence
-from contextlib import suppress
 from dataclasses import replace
 from itertools import cycle
 from time import process_time
 from typing import Any, NamedTuple
 
 from ..errors import ModelError, SettingError
-from ..fcg import Grammar, Heuristic, Result, same_meaning
-from ..fcg.examples import Pairing
+from ..fcg import Grammar, Heuristic, Result
+from ..fcg.examples import Pairing, is_gold
 from ..fcg.grammar import STRATEGIES
 from ..fcg.inventory import COMPREHENSION, DIRECTIONS
 from ..fcg.learned import LEARNED_STRATEGIES
 from ..fcg.learned.priming import by_uses
-from ..fcg.learned.traces import solve
+from ..fcg.learned.traces import Unsolved, solve
 from ..pipeline import ConstructionParser
 
 STANDARD = ("depth_first", "sets", *LEARNED_STRATEGIES)
@@ -43,6 +42,15 @@ class _Strategy(NamedTuple):
     heuristic: Heuristic | None
 
 
+def trained_strategies(parser: ConstructionParser) -> list[str]:
+    """Return the learned strategies that the parser has weights for, the strongest last."""
+    try:
+        parser.heuristics.check(parser.grammar)
+    except ModelError:
+        return []
+    return parser.heuristics.strategies
+
+
 def measure(
     parser: ConstructionParser,
     pairings: Iterable[Pairing],
@@ -56,7 +64,7 @@ def measure(
     strategies = {name: _strategy(parser, name) for name in names}
     # Either of the two may be the one that cannot parse an utterance within the limits.
     checkers: list[Heuristic | None] = [None]
-    with suppress(ModelError):
+    if trained_strategies(parser):
         checkers.append(parser.heuristics.strongest())
     for pairing in pairings:
         group = str(pairing.record.get(by.lower(), "")) if by else ""
@@ -67,13 +75,14 @@ def measure(
                 if not result.ok:
                     outcome = "stopped" if result.limit else "failed"
                 elif direction == COMPREHENSION:
-                    outcome = "right" if same_meaning(result.meaning, pairing.meaning) else "wrong"
+                    is_right = is_gold(result.meaning, pairing.meaning, parser.grammar)
+                    outcome = "right" if is_right else "wrong"
                 else:
                     text = result.utterance
                     if text not in parses_back:
                         search = (parser.grammar, COMPREHENSION, text, pairing.meaning)
                         traces = (solve(*search, guide, None, {}) for guide in checkers)
-                        parses_back[text] = any(not isinstance(found, str) for found in traces)
+                        parses_back[text] = any(not isinstance(found, Unsolved) for found in traces)
                     outcome = "right" if parses_back[text] else "wrong"
                 counts = result.search_space_size, result.nodes_created, result.matches_tried
                 yield Cost(pairing.line, group, direction, name, outcome, *counts, seconds)
@@ -91,6 +100,7 @@ def _strategy(parser: ConstructionParser, name: str) -> _Strategy:
     if name in STRATEGIES:
         return _Strategy(cycle(grammars), name, None)
     weights = parser.heuristics
+    weights.check(parser.grammar)
     if name == "priming_by_uses":
         priming = {direction: by_uses(links) for direction, links in weights.priming.items()}
         weights, name = replace(weights, priming=priming), "priming"

@@ -19,8 +19,7 @@ def cost_tables(costs: Sequence[Cost]) -> str:
     sections = []
     for direction in DIRECTIONS:
         runs = _grouped([cost for cost in costs if cost.direction == direction], "strategy")
-        waste = _mean_size(runs[_BASELINE]) - 1 if _BASELINE in runs else 0
-        rows = [_row(name, searches, waste) for name, searches in runs.items()]
+        rows = [_row(name, searches, runs.get(_BASELINE)) for name, searches in runs.items()]
         sections += [f"## {direction.capitalize()}", markdown([_HEADER + _TIMES, *rows])]
         groups = _grouped([cost for cost in costs if cost.direction == direction], "group")
         if len(groups) > 1:
@@ -46,12 +45,25 @@ def _mean_size(costs: Sequence[Cost]) -> float:
     return float(np.mean([cost.size for cost in costs]))
 
 
-def _row(name: str, costs: Sequence[Cost], baseline_waste: float) -> list[str]:
+def _missed(costs: Sequence[Cost]) -> int:
+    return sum(cost.outcome != "right" for cost in costs)
+
+
+def _waste_cut(costs: Sequence[Cost], baseline: Sequence[Cost] | None) -> str:
+    if baseline is None or costs is baseline or _mean_size(baseline) <= 1:
+        return ""
+    cut = 1 - (_mean_size(costs) - 1) / (_mean_size(baseline) - 1)
+    if cut <= 0:
+        return "none"
+    # A search that gives up, as under a narrow beam, wastes little too.
+    lost = _missed(costs) - _missed(baseline)
+    return f"{cut:.1%}" + (f" ({lost:,} fewer right)" if lost > 0 else "")
+
+
+def _row(name: str, costs: Sequence[Cost], baseline: Sequence[Cost] | None) -> list[str]:
     sizes = np.array([cost.size for cost in costs])
     times = 1000 * np.array([cost.seconds for cost in costs])
     outcomes = [cost.outcome for cost in costs]
-    has_share = baseline_waste > 0 and name != _BASELINE
-    cut = 1 - (sizes.mean() - 1) / baseline_waste if has_share else -1
     return [
         name,
         f"{outcomes.count('right'):,} of {len(costs):,}",
@@ -59,7 +71,7 @@ def _row(name: str, costs: Sequence[Cost], baseline_waste: float) -> list[str]:
         f"{sizes.mean():.4f}",
         f"{sizes.std():.3f}",
         f"{sizes.max():.2f}",
-        f"{cut:.1%}" if cut > 0 else "none" if has_share else "",
+        _waste_cut(costs, baseline),
         f"{np.mean([cost.matches for cost in costs]):,.0f}",
         *(f"{ms:.2f}" for ms in (times.mean(), times.std(), np.percentile(times, 99), times.max())),
     ]
@@ -68,7 +80,7 @@ def _row(name: str, costs: Sequence[Cost], baseline_waste: float) -> list[str]:
 def _group_row(name: str, costs: Sequence[Cost]) -> list[str]:
     cells, runs = [], _grouped(costs, "strategy")
     for searches in runs.values():
-        missed = sum(cost.outcome != "right" for cost in searches)
+        missed = _missed(searches)
         cells.append(f"{_mean_size(searches):.4f}" + (f" ({missed:,} missed)" if missed else ""))
     label = " ".join(name.replace("|", "/").split()) or "(none)"
     return [label, f"{len(costs) // len(runs):,}", *cells]

@@ -2,8 +2,9 @@
 
 import json
 import sys
+from collections import Counter
 from collections.abc import Callable, Mapping
-from dataclasses import dataclass
+from dataclasses import asdict, dataclass
 from pathlib import Path
 from typing import Any, NamedTuple
 
@@ -16,12 +17,13 @@ from ..errors import InputError, SettingError
 from ..fcg import Grammar, Heuristics
 from ..fcg.examples import Pairing, read_pairings
 from ..fcg.inventory import DIRECTIONS
-from ..fcg.learned.traces import Trace, solve
+from ..fcg.learned.traces import Trace, Unsolved, solve
 from ..fcg.terms import Meaning
 from ..output import atomic_write
 from ..parallel import Workers, open_workers, progress_bar
 from ..pipeline import ConstructionParser
 from ..workspace import Workspace, make_key, open_workspace
+from .corpus import holds_docs
 from .runs import data_path, with_settings
 
 SOLVED_FILE, UNSOLVED_FILE = "solved.jsonl", "unsolved.jsonl"
@@ -31,6 +33,7 @@ _SEARCHES_PER_SHARD = 100
 # An example's place in its file, and a direction.
 Problem = tuple[int, str]
 Shard = list[tuple[str, str, Meaning]]
+Outcome = Trace | Unsolved
 
 
 class Round(NamedTuple):
@@ -46,7 +49,7 @@ class _Solver:
     heuristics: Heuristics | None
     limits: Mapping[str, Any]
 
-    def __call__(self, shard: Shard) -> list[Trace | str]:
+    def __call__(self, shard: Shard) -> list[Outcome]:
         guide = self.heuristics.strongest() if self.heuristics else None
         return [solve(self.grammar, *search, guide, None, self.limits) for search in shard]
 
@@ -63,68 +66,77 @@ def bootstrap(
     """Write the config's training examples with their solutions, and list those that have none.
 
     The first round searches in the grammar's own way. Each later one trains the config on all that
-    is solved, and tries the rest again. A killed run goes on from its last finished shard.
+    is solved, and tries again what a limit stopped. A killed run goes on from its last shard.
     """
     if rounds < 1:
         raise SettingError(f"rounds is {rounds}. Use 1 or more.")
     parser, source = _parser_of(config), data_path(config, "train")
+    if holds_docs(Path(source)):
+        raise InputError(f"{source}: bootstrap reads one JSONL file. `spacy train` reads docs.")
     for name in (SOLVED_FILE, UNSOLVED_FILE):
         if (output / name).resolve() == Path(source).resolve():
             raise SettingError(f"{source}: the output would replace it. Choose another folder.")
     grammar, pairings = parser.grammar, list(read_pairings(source))
-    if not pairings:
-        raise InputError(f"{source}: it has no examples.")
-    outcomes: dict[Problem, Trace | str] = {
-        (place, direction): "not tried"
-        for place in range(len(pairings))
-        for direction in DIRECTIONS
-    }
+    waiting = [(place, direction) for place in range(len(pairings)) for direction in DIRECTIONS]
+    outcomes: dict[Problem, Outcome] = {}
     history: list[Round] = []
     heuristics = None
     with open_workspace(output, _WORKSPACE) as workspace, open_workers(n_process) as workers:
         while True:
-            waiting = [problem for problem, found in outcomes.items() if isinstance(found, str)]
             searches = [(d, pairings[k].utterance, pairings[k].meaning) for k, d in waiting]
             solver = _Solver(grammar, heuristics, parser.limits)
             found = _solve_all(solver, searches, workspace, workers, f"Round {len(history) + 1}")
             outcomes.update(zip(waiting, found, strict=True))
-            history.append(Round(len(found), sum(not isinstance(x, str) for x in found)))
+            history.append(Round(len(found), sum(not isinstance(x, Unsolved) for x in found)))
             tried, solved = history[-1]
             report(f"Round {len(history)}: solved {solved:,} of {tried:,} searches.")
             examples = _solved_lines(pairings, outcomes, grammar)
-            if solved in (0, tried) or len(history) == rounds:
+            waiting = [p for p, x in outcomes.items() if isinstance(x, Unsolved) and not x.is_final]
+            if not solved or not waiting or len(history) == rounds:
                 break
             heuristics = _learn(config, parser.name, examples, workspace, gpu_id)
-        for name, lines in [
-            (SOLVED_FILE, examples),
-            (UNSOLVED_FILE, _unsolved(pairings, outcomes)),
-        ]:
-            with atomic_write(output / name) as stream:
-                stream.write(lines)
+        with atomic_write(output / UNSOLVED_FILE) as stream:
+            stream.write(_unsolved(pairings, outcomes))
+        if examples:  # A run with the wrong grammar must not empty an earlier run's file.
+            with atomic_write(output / SOLVED_FILE) as stream:
+                stream.write(examples)
+    failures = Counter(d for (_, d), found in outcomes.items() if isinstance(found, Unsolved))
+    if failures:
+        counts = " and ".join(f"{n:,} of {len(pairings):,} in {d}" for d, n in failures.items())
+        report(f"Unsolved: {counts}. {output / UNSOLVED_FILE} says why.")
+    if not examples:
+        raise InputError(
+            f"{source}: the grammar {grammar.meta.get('name', 'in use')} solves no example, so "
+            "there is nothing to learn from. Check --vars.grammar, or raise max_nodes."
+        )
     return history
 
 
 def _parser_of(config: Config) -> ConstructionParser:
     nlp = load_model_from_config(config, auto_fill=True)
-    for _, component in nlp.pipeline:
-        if isinstance(component, ConstructionParser) and component.is_trainable:
-            return component
-    raise SettingError("the config has no cxg_parser with a model. Start from configs/parser.cfg.")
+    found = [p for _, p in nlp.pipeline if isinstance(p, ConstructionParser) and p.is_trainable]
+    if len(found) != 1:
+        raise SettingError(
+            f"the config must have one cxg_parser with a model, and has {len(found)}. "
+            "Start from configs/parser.cfg."
+        )
+    return found[0]
 
 
 def _solve_all(
     solver: _Solver, searches: Shard, workspace: Workspace, workers: Workers, title: str
-) -> list[Trace | str]:
+) -> list[Outcome]:
     weights = solver.heuristics.to_bytes() if solver.heuristics else b""
     base = make_key("solver", solver.grammar.to_ofef(), weights, solver.limits)
     size = _SEARCHES_PER_SHARD
     shards = [searches[start : start + size] for start in range(0, len(searches), size)]
-    keys = [make_key("solved", base, shard) for shard in shards]
+    keys = [make_key("outcomes", base, shard) for shard in shards]
     missing = {key: shard for key, shard in zip(keys, shards, strict=True) if key not in workspace}
     results = progress_bar(workers.map(solver, missing.values()), title, " shards", len(missing))
     for key, found in zip(missing, results, strict=True):
-        workspace.write(key, json.dumps(found).encode())
-    return [outcome for key in keys for outcome in json.loads(workspace.read(key))]
+        workspace.write(key, json.dumps(found, default=asdict).encode())
+    stored = (outcome for key in keys for outcome in json.loads(workspace.read(key)))
+    return [Unsolved(**outcome) if isinstance(outcome, dict) else outcome for outcome in stored]
 
 
 def _learn(
@@ -143,21 +155,23 @@ def _learn(
 
 
 def _solved_lines(
-    pairings: list[Pairing], outcomes: Mapping[Problem, Trace | str], grammar: Grammar
+    pairings: list[Pairing], outcomes: Mapping[Problem, Outcome], grammar: Grammar
 ) -> bytes:
     lines = []
     for place, pairing in enumerate(pairings):
-        traces = {d: found for d in DIRECTIONS if not isinstance(found := outcomes[place, d], str)}
+        traces = {
+            d: found for d in DIRECTIONS if not isinstance(found := outcomes[place, d], Unsolved)
+        }
         if traces:
             lines.append(_line(pairing, traces={"grammar": grammar.fingerprint, **traces}))
     return b"".join(lines)
 
 
-def _unsolved(pairings: list[Pairing], outcomes: Mapping[Problem, Trace | str]) -> bytes:
+def _unsolved(pairings: list[Pairing], outcomes: Mapping[Problem, Outcome]) -> bytes:
     return b"".join(
-        _line(pairings[place], line=pairings[place].line, direction=direction, reason=found)
+        _line(pairings[place], line=pairings[place].line, direction=direction, reason=found.reason)
         for (place, direction), found in outcomes.items()
-        if isinstance(found, str)
+        if isinstance(found, Unsolved)
     )
 
 

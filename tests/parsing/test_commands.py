@@ -78,6 +78,15 @@ def test_questions_about_scenes_get_answers(run_cxg, folder, write_jsonl):
     assert "no answer" in found[1]["reason"] and "no scene 9" in found[2]["reason"]
 
 
+def test_no_question_is_answered_about_another_scene(run_cxg, folder, write_jsonl):
+    write_jsonl(folder / "one.json", [SCENE])
+    question = json.dumps({"question": QUESTIONS[0], "scene": 8})
+    printed = run_cxg("parse", question, "--scene", "one.json", status=1).stdout
+    assert "# no answer: one.json has no scene 8" in printed
+    write_jsonl(folder / "two.json", [SCENE, {**SCENE, "objects": []}])
+    assert "have the id 7" in run_cxg("parse", question, "--scene", "two.json", status=1).stderr
+
+
 def test_all_wordings(run_cxg):
     program = run_cxg("parse", QUESTIONS[0], "-f", "program").stdout
     wordings = run_cxg("formulate", "--all", stdin=program).stdout.splitlines()
@@ -95,7 +104,7 @@ def test_the_files_ending_chooses_the_format(run_cxg, folder):
 
 def test_a_model_or_its_weights_can_be_named(run_cxg, trained, arithmetic_path):
     parse = ["parse", "what is one minus two times minus three", "-f", "jsonl"]
-    own = ["-g", arithmetic_path, "--heuristics", trained, "-s", "neural_bindings"]
+    own = ["-g", arithmetic_path, "--heuristics", trained]
     assert rows(run_cxg(*parse, "--model", trained)) == rows(run_cxg(*parse, *own))
     assert "limit of 2" in run_cxg(*parse, "--model", trained, "--max-nodes", 2, status=1).stderr
 
@@ -109,6 +118,7 @@ def test_a_model_or_its_weights_can_be_named(run_cxg, trained, arithmetic_path):
         ("parse in.txt -s fast", "no strategy 'fast'"),
         ("parse in.txt --max-nodes 0", "max_nodes must be"),
         ("parse in.txt --scene in.txt", "in.txt, line 1: not valid JSON"),
+        ("parse in.txt --scene in.txt -f program", "no place for --scene's answers"),
         ("parse in.txt --heuristics in.txt", "not a file of heuristics"),
         ("parse in.txt --model blank:en", "has no cxg_parser"),
         ("formulate -", "the input is empty"),
@@ -143,6 +153,20 @@ def test_strategies_reports_each_search(run_cxg, folder, write_jsonl):
         2,
     ]
     assert run_cxg("strategies", "dev.jsonl", *controls).stdout.count("0 of 1 | 1 ") == 6
+
+
+def test_a_grammar_can_be_measured_before_it_is_trained(run_cxg, arithmetic_path, small_settings):
+    result = run_cxg("strategies", small_settings["paths.dev"], "-g", arithmetic_path)
+    assert result.stdout.count("5 of 5") == 4 and "Left out" in result.stderr
+
+
+def test_giving_up_does_not_pass_for_less_waste():
+    costs = [
+        Cost(1, "", direction, name, outcome, size, 0, 0, 0.0)
+        for direction in ("comprehension", "production")
+        for name, outcome, size in [("depth_first", "right", 3.0), ("neural", "stopped", 1.0)]
+    ]
+    assert "100.0% (1 fewer right)" in cost_tables(costs)
 
 
 def test_the_tables_arithmetic():

@@ -131,6 +131,32 @@ def test_an_assigned_strategy_is_saved(tmp_path):
     assert spacy.load(tmp_path, config=override).get_pipe("cxg_parser").strategy == "sets"
 
 
+@pytest.mark.parametrize("name", ["grammar.json", "heuristics.npz", "sources.json"])
+def test_nothing_stands_in_for_a_lost_file(tmp_path, name):
+    make(strategy="priming")[0].to_disk(tmp_path)
+    (tmp_path / "cxg_parser" / name).unlink()
+    with pytest.raises(ModelError, match=name):
+        spacy.load(tmp_path)
+
+
+def test_two_parsers_keep_their_own_results_and_scores(run_cxg, trained, tmp_path):
+    nlp, first = make(strategy="priming")
+    config = {"parse_key": "sum", "spans_key": "sum", "heuristics": str(trained)}
+    second = nlp.add_pipe("cxg_parser", name="sums", config=config)
+    second.grammar = spacy.load(trained).get_pipe("cxg_parser").grammar
+    doc = nlp(SUM)
+    assert doc._.sum.ok and doc.spans["sum"] and not doc._.cxg_parse.ok
+    example = Example(nlp.make_doc(QUESTION), nlp.make_doc(QUESTION))
+    example.reference._.cxg_meaning = first.comprehend(QUESTION).meaning
+    scores = nlp.evaluate([example])
+    assert (scores["parse_acc"], scores["sum_parse_acc"]) == (1, 0)
+    nlp.to_disk(tmp_path)
+    with pytest.raises(ModelError, match="several parsers"):
+        fcg.Heuristics.from_disk(tmp_path)
+    assert "cxg_parser, sums" in run_cxg("parse", SUM, "--model", tmp_path, status=1).stderr
+    assert "ask(" in run_cxg("parse", SUM, "--model", tmp_path, "--component", "sums").stdout
+
+
 def test_the_first_stored_format_opens(root, tmp_path):
     with zipfile.ZipFile(root / "tests/data/parser-1.zip") as archive:
         archive.extractall(tmp_path)
@@ -160,6 +186,7 @@ def test_scores():
     ("config", "error", "message"),
     [
         ({"strategy": "fast"}, SettingError, "no strategy 'fast'.*neural_bindings"),
+        ({"parse_key": "cxg_meaning"}, SettingError, "parse_key must be"),
         ({"beam": 0}, SettingError, "beam must be a whole number"),
         ({"grammar": "missing.yml"}, GrammarError, "missing.yml: there is no such file"),
     ],

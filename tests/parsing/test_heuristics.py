@@ -1,5 +1,6 @@
 import io
 import json
+import shutil
 from statistics import fmean
 
 import numpy as np
@@ -10,16 +11,16 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 from spacy.tokens import DocBin
 from spacy.training.initialize import init_nlp
-from spacy.util import load_config
+from spacy.util import load_config, load_model_from_config
 
 from spacy_cxg import fcg
-from spacy_cxg.errors import AnnotationError, CxGWarning, ModelError
+from spacy_cxg.errors import AnnotationError, CxGWarning, InputError, ModelError
 from spacy_cxg.fcg import clevr
-from spacy_cxg.fcg.examples import Pairing
+from spacy_cxg.fcg.examples import Pairing, is_gold
 from spacy_cxg.fcg.learned import LEARNED_STRATEGIES
 from spacy_cxg.fcg.learned.priming import by_uses, strengthen
 from spacy_cxg.fcg.learned.sequences import Reading, reverse_polish
-from spacy_cxg.fcg.learned.traces import Lesson, replay, solve
+from spacy_cxg.fcg.learned.traces import Lesson, Unsolved, replay, solve
 from spacy_cxg.fcg.tasks import production_task
 from spacy_cxg.ml.search import step_losses
 from spacy_cxg.training.corpus import as_example
@@ -145,15 +146,37 @@ def changed(weights, **arrays):
 def test_damaged_and_newer_files_are_refused(weights):
     query = "neural.production.query"
     newer = np.frombuffer(json.dumps({"format_version": 2}).encode(), np.uint8)
+    header = json.loads(np.load(io.BytesIO(weights.to_bytes()))["header"].tobytes())
+
+    def with_header(**changes):
+        text = json.dumps({**header, **changes})
+        return changed(weights, header=np.frombuffer(text.encode(), np.uint8))
+
+    encrypted = bytearray(weights.to_bytes())
+    encrypted[encrypted.index(b"header.npy", 100) - 38] |= 1  # Its flags in the zip's directory.
     for data, message in [
         (weights.to_bytes()[:5000], "damaged"),
         (changed(weights, **{query: np.zeros((24, 3))}), "wrong shape"),
         (changed(weights, **{query: np.full((24, 24), np.nan)}), "not finite"),
         (changed(weights, **{query: np.array([{}])}), "allow_pickle"),
+        (changed(weights, **{query: np.full((24, 24), 1e38, np.float32)}), "is huge"),
+        (changed(weights, **{query: np.zeros((24, 24), complex)}), "wrong shape or type"),
         (changed(weights, header=newer), "Upgrade"),
+        (with_header(priming={"production": [[None, {"one-cxn": [0, 0]}]]}), "not possible"),
+        (with_header(priming={"production": [[None, {"one-cxn": "ab"}]]}), "damaged"),
+        (with_header(constructions=[[]] * len(weights.constructions)), "does not name"),
+        (with_header(vocabularies={"neural.production": [[]]}), "different words"),
+        (with_header(vocabularies={"neural.sideways": []}), "no strategy and direction"),
+        (bytes(encrypted), "encrypted"),
     ]:
         with pytest.raises(ModelError, match=message):
             fcg.Heuristics.from_bytes(data)
+
+
+def test_weights_with_the_right_fingerprint_and_other_names_are_refused(arithmetic, weights):
+    renamed = fcg.Heuristics(weights.fingerprint, "sums", ["?", *weights.constructions[1:]])
+    with pytest.raises(ModelError, match="adds brackets-cxn"):
+        renamed.check(arithmetic)
 
 
 def test_the_same_seed_gives_the_same_weights_from_jsonl_and_from_docs(
@@ -185,6 +208,109 @@ def test_docs_without_meanings_are_refused(small_config, tmp_path):
     DocBin(docs=[spacy.blank("en")("What is one?")]).to_disk(tmp_path / "train.spacy")
     with pytest.raises(AnnotationError, match="store_user_data=True"):
         init_nlp(small_config(**{"paths.train": str(tmp_path / "train.spacy")}))
+
+
+def test_a_dev_set_that_could_not_be_scored_is_refused(tmp_path):
+    nlp, reader = spacy.blank("en"), spacy.registry.readers.get("spacy-cxg.MeaningCorpus.v1")
+    (tmp_path / "empty.jsonl").touch()
+    for name in ["missing.spacy", "empty.jsonl", ""]:
+        with pytest.raises(InputError, match=r"no \.spacy file|has no examples"):
+            list(reader(tmp_path / name)(nlp))
+
+
+def examples_of(nlp, rows):
+    return [as_example(nlp, Pairing(row["utterance"], row["meaning"], row, 0)) for row in rows]
+
+
+def test_training_on_nothing_is_refused_and_docs_that_teach_nothing_are_counted(small_config, sums):
+    nlp = load_model_from_config(small_config(), auto_fill=True)
+    examples = examples_of(nlp, [{"utterance": "ten", "meaning": "ten(?x)"}, *sums(2)])
+    with pytest.raises(ModelError, match=r"call nlp\.initialize"):
+        nlp.update(examples)
+    with pytest.raises(AnnotationError, match=r"solves no training example.*takes 'ten'"):
+        nlp.initialize(lambda: examples[:1])
+    examples[2].reference._.cxg_meaning = None
+    with pytest.warns(CxGWarning, match="1 of 3 training docs have no cxg_meaning"):
+        nlp.initialize(lambda: examples)
+
+
+def test_a_direction_with_no_solution_is_named_and_not_searched_again(
+    small_config, sums, tmp_path, monkeypatch
+):
+    nlp = load_model_from_config(small_config(), auto_fill=True)
+    examples = examples_of(nlp, [{**sums(1)[0], "utterance": "ten"}])
+    optimizer = nlp.initialize(lambda: examples)
+    nlp.update(examples, sgd=optimizer)
+    monkeypatch.delattr("spacy_cxg.pipeline.parser_training.solve")
+    nlp.update(examples, sgd=optimizer)
+    (unsolved,) = nlp.get_pipe("cxg_parser").unsolved
+    assert unsolved["meaning"] == examples[0].reference._.cxg_meaning
+    with pytest.warns(CxGWarning, match="Nothing has been learned for comprehension"):
+        nlp.to_disk(tmp_path)
+
+
+def test_a_saved_pipeline_resumes_training_by_hand(trained, weights, sums):
+    nlp = spacy.load(trained, config={"training.optimizer.use_averages": True})
+    assert nlp.config["training"]["optimizer"]["learn_rate"]["total_steps"] == 60
+    parser, examples = nlp.get_pipe("cxg_parser"), examples_of(nlp, sums(2))
+    optimizer = nlp.resume_training()
+    with pytest.warns(CxGWarning, match="step_schedules"):
+        for _ in range(3):
+            nlp.update(examples, sgd=optimizer)
+
+    def query(heuristics):
+        return heuristics.networks["neural"]["production"].weights["query"].tobytes()
+
+    assert query(parser.heuristics) == query(weights)
+    optimizer.step_schedules()
+    nlp.update(examples, sgd=optimizer)
+    latest = query(parser.heuristics)
+    with nlp.use_params(optimizer.averages):
+        averaged = query(parser.heuristics)
+    assert query(weights) != latest == query(parser.heuristics) != averaged
+
+
+def test_training_on_from_earlier_weights(small_config, trained, weights, tmp_path):
+    earlier = shutil.copytree(trained, tmp_path / "model-last")
+    changes = {"heuristics": str(earlier), "strategy": "sets"}
+    changes = {f"components.cxg_parser.{key}": value for key, value in changes.items()}
+    wider = {"components.cxg_parser.model.production_hidden_width": 32}
+    with pytest.raises(ModelError, match="production_hidden_width = 24"):
+        init_nlp(small_config(**changes, **wider))
+    nlp = init_nlp(small_config(**changes))
+    shutil.rmtree(earlier)  # As `spacy train` does next, if it writes to the same folder.
+    assert nlp.get_pipe("cxg_parser").heuristics.to_bytes() == weights.to_bytes()
+
+
+def test_a_meaning_may_name_its_referents(arithmetic):
+    named = "number(a, 1), negate(b, a), ask(b)"
+    trace = solve(
+        arithmetic,
+        "comprehension",
+        "what is minus one",
+        fcg.parse_predicates(named),
+        None,
+        None,
+        {},
+    )
+    assert [name for name, _, _ in trace] == ["one-cxn", "negative-cxn", "question-cxn"]
+    for found, gold, expected in [
+        ("bind(?v, color, red)", "bind(v, color, red)", True),
+        ("bind(?v, color, ?any)", "bind(v, color, red)", False),
+        ("bind(?v, color, ?any)", "bind(?v, color, mauve)", False),
+        ("unique(?a, ?b)", "unique(a, a)", False),
+    ]:
+        assert is_gold(*map(fcg.parse_predicates, (found, gold)), clevr.grammar()) == expected
+
+
+def test_a_failure_is_final_only_if_no_order_could_help():
+    grammar = clevr.grammar()
+    grammar.configure(comprehension_sets=grammar.settings.comprehension_sets[:1])
+    text = "Is there a ball?"
+    search = (grammar, "comprehension", text, clevr.grammar().comprehend(text).meaning, None, None)
+    assert not grammar.comprehend(text).ok and not isinstance(solve(*search, {}), Unsolved)
+    assert not solve(*search, {"max_nodes": 2}).is_final
+    assert solve(*search[:3], [("bark", "?x")], None, None, {}).is_final
 
 
 def test_the_papers_config_has_its_sizes_and_learns(root, small_settings):

@@ -36,7 +36,9 @@ def test_what_no_round_solves_is_counted_and_written(bootstrap, sums, write_json
     rows[1] = {"utterance": "What is ten?", "meaning": [["number", "?x", 10]], "id": "b"}
     rows[2]["utterance"] = "What is one?"
     file = write_jsonl(tmp_path / "train.jsonl", rows)
-    assert "No round solved 3 search" in bootstrap("--rounds", 1, **{"paths.train": file}).stderr
+    messages = bootstrap(**{"paths.train": file}).stderr
+    assert "Unsolved: 2 of 3 in comprehension and 1 of 3 in production" in messages
+    assert "Round 2" not in messages  # No limit was in the way, so no training can help.
     unsolved = read(tmp_path / "out/unsolved.jsonl")
     assert [(row["line"], row["direction"][:4]) for row in unsolved] == [
         *((2, "comp"), (2, "prod"), (3, "comp"))
@@ -68,12 +70,22 @@ def test_a_killed_run_resumes_and_matches_two_processes(bootstrap, tmp_path, mon
     }
 
 
+def test_a_run_that_solves_nothing_leaves_earlier_solutions(bootstrap, sums, write_jsonl, tmp_path):
+    few = {"paths.train": write_jsonl(tmp_path / "train.jsonl", sums(2))}
+    bootstrap(**few)
+    messages = bootstrap(status=1, **few, **{"vars.grammar": "clevr"}).stderr
+    assert "the grammar clevr solves no example" in messages
+    assert len(read(tmp_path / "out/solved.jsonl")) == 2
+
+
 @pytest.mark.parametrize(
     ("content", "message"),
     [
         ("", "has no examples"),
         ('\n{"text": "one"}\n', "train.jsonl, line 2: it needs a `meaning`"),
         ('{"text": "one",\n', "line 1: not valid JSON"),
+        ('[{"text": "one", "meaning": []}]', "line 1: this is a list of examples"),
+        ('{"text": "\\uD83D", "meaning": []}', "line 1: it holds half of an escaped character"),
         ('{"info": {}, "questions": []}', "projects/clevr/data.py"),
         ('{"text": "ten", "meaning": "ten(?x)"}', "nothing to learn from"),
     ],

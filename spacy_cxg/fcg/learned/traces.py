@@ -1,15 +1,17 @@
 """Solved searches: finding one, and replaying it as a lesson for the networks."""
 
 from collections.abc import Mapping
+from dataclasses import dataclass
 from typing import Any, NamedTuple
 
 import numpy as np
 
+from ...errors import InputError
 from .._kernel import LimitReached, equivalent
+from ..examples import is_gold
 from ..grammar import Grammar
 from ..heuristic import Heuristic
 from ..inventory import COMPREHENSION
-from ..meanings import same_meaning
 from ..outcomes import failure, solution
 from ..search import Node, Search
 from ..terms import Meaning
@@ -18,6 +20,14 @@ from .sequences import Reading
 
 # Each step: the construction, which of its matches, and which of that match's results.
 Trace = list[tuple[str, int, int]]
+
+
+@dataclass(frozen=True)
+class Unsolved:
+    """Why a search found nothing. It is final if a search in another order would fail too."""
+
+    reason: str
+    is_final: bool
 
 
 class Lesson(NamedTuple):
@@ -36,19 +46,28 @@ def solve(
     heuristic: Heuristic | None,
     strategy: str | None,
     limits: Mapping[str, Any],
-) -> Trace | str:
+) -> Trace | Unsolved:
     """Return a solution's trace, or why there is none. Comprehension must find `meaning`."""
     given = utterance if direction == COMPREHENSION else meaning
     search = grammar.search(direction, given, None if heuristic else strategy, heuristic, **limits)
     others = 0
     for node in search.solutions():
-        if direction != COMPREHENSION or same_meaning(solution(search, node).meaning, meaning):
-            return _trace(search, node)
+        try:
+            if direction != COMPREHENSION or is_gold(
+                solution(search, node).meaning, meaning, grammar
+            ):
+                return _trace(search, node)
+        except InputError as error:
+            return Unsolved(str(error).removesuffix("."), True)
         others += 1
+    is_final = not search.limit or search.limit[0] == "input"
+    if is_final and (search.settings.use_sets or search.settings.sequential_sets):
+        # Sets leave branches out, which a learned strategy would reach.
+        return solve(grammar, direction, utterance, meaning, None, "depth_first", limits)
     if others:
         limit = f", and then {search.limit[1]}" if search.limit else ""
-        return f"the grammar gives {others:,} other meaning(s){limit}"
-    return str(failure(search).reason)
+        return Unsolved(f"the grammar gives {others:,} other meaning(s){limit}", is_final)
+    return Unsolved(str(failure(search).reason), is_final)
 
 
 def _trace(search: Search, node: Node) -> Trace:
