@@ -83,7 +83,8 @@ def read_official(path):
                 raise InputError(f"question {number}: {error}") from None
             yield question(row["question"], row["program"], row.get("question_family_index"))
     except (ValueError, KeyError, TypeError, OSError, EOFError, RecursionError) as error:
-        raise InputError(f"{path}: not CLEVR's questions with programs ({error!r}).") from None
+        cause = f"no key {error}" if isinstance(error, KeyError) else str(error).removesuffix(".")
+        raise InputError(f"{path}: not CLEVR's questions with programs ({cause}).") from None
 
 
 def question(text, program, family):

@@ -1,5 +1,6 @@
 """The costs of searches as Markdown tables and as CSV."""
 
+import re
 from collections.abc import Iterator, Sequence
 
 import numpy as np
@@ -23,7 +24,7 @@ def cost_tables(costs: Sequence[Cost]) -> str:
         sections += [f"## {direction.capitalize()}", markdown([_HEADER + _TIMES, *rows])]
         groups = _grouped([cost for cost in costs if cost.direction == direction], "group")
         if len(groups) > 1:
-            rows = [_group_row(name, searches) for name, searches in sorted(groups.items())]
+            rows = [_group_row(name, groups[name]) for name in sorted(groups, key=_by_number)]
             sections.append(markdown([["group", "inputs", *runs], *rows]))
     return "\n\n".join(sections) + "\n"
 
@@ -39,6 +40,11 @@ def _grouped(costs: Sequence[Cost], field: str) -> dict[str, list[Cost]]:
     for cost in costs:
         groups.setdefault(getattr(cost, field), []).append(cost)
     return groups
+
+
+def _by_number(name: str) -> str:
+    """Put "4 relations" before "10 relations"."""
+    return re.sub(r"[0-9]+", lambda digits: digits[0].zfill(20), name)
 
 
 def _mean_size(costs: Sequence[Cost]) -> float:
