@@ -6,6 +6,8 @@ from pathlib import Path
 from typing import Any
 
 from ..errors import InputError
+from ..fcg.clevr.programs import VALUES
+from ..fcg.terms import shown
 from ..files import read_lines
 
 _SCENE_KEYS = ("id", "image_index")
@@ -33,7 +35,16 @@ class Scenes:
 
     def of(self, question: dict[str, Any]) -> dict[str, Any]:
         """Return the scene that a question's record names, or else the only one."""
-        wanted = _first_of(question, _QUESTION_KEYS)
+        scene = self._named(_first_of(question, _QUESTION_KEYS))
+        try:
+            _check_relationships(scene)
+            return {**scene, "objects": [_tidied(thing) for thing in scene["objects"]]}
+        except (InputError, AttributeError, TypeError) as error:
+            name = _first_of(scene, _SCENE_KEYS)
+            cause = error if isinstance(error, InputError) else "it is not in CLEVR's format."
+            raise InputError(f"{self._path}{f', scene {name}' if name else ''}: {cause}") from None
+
+    def _named(self, wanted: str | None) -> dict[str, Any]:
         if self._only is not None and (wanted is None or None in self._by_id):
             return self._only
         if wanted is None:
@@ -45,8 +56,29 @@ class Scenes:
         return self._by_id[wanted]
 
 
+def _tidied(thing: dict[str, Any]) -> dict[str, Any]:
+    """A value that no filter can select would make a count wrong, with no error."""
+    values = {name: str(thing[name]).strip().lower() for name in VALUES if name in thing}
+    for name, value in values.items():
+        if value not in VALUES[name]:
+            raise InputError(
+                f"CLEVR has no {name} {shown(thing[name])}. Use one of {', '.join(VALUES[name])}."
+            )
+    return {**thing, **values}
+
+
+def _check_relationships(scene: dict[str, Any]) -> None:
+    numbers = range(len(scene["objects"]))
+    for relation, rows in scene.get("relationships", {}).items():
+        if not all(number in numbers for row in rows for number in row):
+            raise InputError(f"the relation {relation} must list objects' numbers, from 0.")
+
+
 def _first_of(record: dict[str, Any], keys: tuple[str, ...]) -> str | None:
-    return next((str(record[key]) for key in keys if record.get(key) is not None), None)
+    name = next((record[key] for key in keys if record.get(key) is not None), None)
+    if isinstance(name, float) and name.is_integer():  # As a data frame writes it.
+        name = int(name)
+    return None if name is None else str(name)
 
 
 def _json_values(path: Path) -> list[Any]:

@@ -87,6 +87,22 @@ def test_no_question_is_answered_about_another_scene(run_cxg, folder, write_json
     assert "have the id 7" in run_cxg("parse", question, "--scene", "two.json", status=1).stderr
 
 
+@pytest.mark.parametrize(
+    ("color", "behind", "printed"),
+    [
+        (" Red", 0, "# answer: 1"),
+        ("pink", 0, "# no answer: one.json, scene 7: CLEVR has no color 'pink'"),
+        ("red", "0", "# no answer: one.json, scene 7: the relation behind must list"),
+    ],
+)
+def test_a_scenes_spelling_changes_no_count(run_cxg, folder, write_jsonl, color, behind, printed):
+    objects = [{**SCENE["objects"][0], "color": color}, SCENE["objects"][1]]
+    scene = {"id": 7.0, "objects": objects, "relationships": {"behind": [[], [behind]]}}
+    write_jsonl(folder / "one.json", [scene])
+    question, status = json.dumps({"text": QUESTIONS[1], "scene": 7}), int("no answer" in printed)
+    assert printed in run_cxg("parse", question, "--scene", "one.json", status=status).stdout
+
+
 def test_all_wordings(run_cxg):
     program = run_cxg("parse", QUESTIONS[0], "-f", "program").stdout
     wordings = run_cxg("formulate", "--all", stdin=program).stdout.splitlines()
@@ -167,6 +183,15 @@ def test_giving_up_does_not_pass_for_less_waste():
         for name, outcome, size in [("depth_first", "right", 3.0), ("neural", "stopped", 1.0)]
     ]
     assert "100.0% (1 fewer right)" in cost_tables(costs)
+
+
+def test_groups_are_listed_by_their_numbers():
+    costs = [
+        Cost(1, f"{hops} hops", direction, "sets", "right", 1.0, 0, 0, 0.0)
+        for direction in ("comprehension", "production")
+        for hops in (10, 4)
+    ]
+    assert cost_tables(costs).index("4 hops") < cost_tables(costs).index("10 hops")
 
 
 def test_the_tables_arithmetic():
