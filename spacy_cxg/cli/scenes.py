@@ -6,8 +6,7 @@ from pathlib import Path
 from typing import Any
 
 from ..errors import InputError
-from ..fcg.clevr.programs import VALUES
-from ..fcg.terms import shown
+from ..fcg.clevr.executor import read_scene
 from ..files import read_lines
 
 _SCENE_KEYS = ("id", "image_index")
@@ -37,12 +36,10 @@ class Scenes:
         """Return the scene that a question's record names, or else the only one."""
         scene = self._named(_first_of(question, _QUESTION_KEYS))
         try:
-            _check_relationships(scene)
-            return {**scene, "objects": [_tidied(thing) for thing in scene["objects"]]}
-        except (InputError, AttributeError, TypeError) as error:
+            return read_scene(scene)
+        except InputError as error:
             name = _first_of(scene, _SCENE_KEYS)
-            cause = error if isinstance(error, InputError) else "it is not in CLEVR's format."
-            raise InputError(f"{self._path}{f', scene {name}' if name else ''}: {cause}") from None
+            raise InputError(f"{self._path}{f', scene {name}' if name else ''}: {error}") from None
 
     def _named(self, wanted: str | None) -> dict[str, Any]:
         if self._only is not None and (wanted is None or None in self._by_id):
@@ -54,24 +51,6 @@ class Scenes:
         if wanted not in self._by_id:
             raise InputError(f"{self._path} has no scene {wanted}.")
         return self._by_id[wanted]
-
-
-def _tidied(thing: dict[str, Any]) -> dict[str, Any]:
-    """A value that no filter can select would make a count wrong, with no error."""
-    values = {name: str(thing[name]).strip().lower() for name in VALUES if name in thing}
-    for name, value in values.items():
-        if value not in VALUES[name]:
-            raise InputError(
-                f"CLEVR has no {name} {shown(thing[name])}. Use one of {', '.join(VALUES[name])}."
-            )
-    return {**thing, **values}
-
-
-def _check_relationships(scene: dict[str, Any]) -> None:
-    numbers = range(len(scene["objects"]))
-    for relation, rows in scene.get("relationships", {}).items():
-        if not all(number in numbers for row in rows for number in row):
-            raise InputError(f"the relation {relation} must list objects' numbers, from 0.")
 
 
 def _first_of(record: dict[str, Any], keys: tuple[str, ...]) -> str | None:

@@ -258,3 +258,9 @@ def test_a_chain_of_participles_wastes_no_step(strategy):
     question = "What color is the cube" + " made of the same material as the ball" * 9
     result = clevr.grammar().comprehend(question, strategy)
     assert result.ok and result.search_space_size == 1
+
+
+def test_a_scenes_values_are_read_in_any_case_or_refused():
+    assert clevr.answer("How many red things are there?", {"objects": [{"color": " Red"}]}) == 1
+    with pytest.raises(InputError, match="no color 'crimson'"):
+        clevr.answer("How many red things are there?", {"objects": [{"color": "crimson"}]})

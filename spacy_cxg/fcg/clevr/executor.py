@@ -5,7 +5,8 @@ from collections.abc import Mapping
 from typing import Any
 
 from ...errors import InputError
-from .programs import Call, read_program
+from ..terms import shown
+from .programs import VALUES, Call, read_program
 
 # The generator's margin: an object must lie this much further along a direction to count.
 _MARGIN = 0.2
@@ -24,7 +25,7 @@ def execute(program: Any, scene: Mapping[str, Any]) -> bool | int | str | list[i
     A program that ends in a set or an object gives the objects' numbers. One whose phrase "the ..."
     fits no object of the scene, or several, has no answer and raises an InputError.
     """
-    calls = read_program(program)
+    calls, scene = read_program(program), read_scene(scene)
     results: list[Any] = []
     try:
         for place, call in enumerate(calls):
@@ -36,11 +37,42 @@ def execute(program: Any, scene: Mapping[str, Any]) -> bool | int | str | list[i
                 )
             results.append(_run(call, inputs, scene))
     except (KeyError, IndexError, TypeError) as error:
-        raise InputError(
-            f"the scene is not in CLEVR's format ({type(error).__name__}: {error}). It needs "
-            "`objects` with their attributes, and `relationships` or `directions`."
-        ) from None
+        raise _format_error(error) from None
     return sorted(results[-1]) if isinstance(results[-1], set) else results[-1]
+
+
+def read_scene(scene: Mapping[str, Any]) -> dict[str, Any]:
+    """Check a scene, and return it with its attributes' values as CLEVR spells them."""
+    try:
+        _check_relationships(scene)
+        return {**scene, "objects": [_tidied(thing) for thing in scene["objects"]]}
+    except (AttributeError, KeyError, TypeError) as error:
+        raise _format_error(error) from None
+
+
+def _format_error(error: Exception) -> InputError:
+    return InputError(
+        f"the scene is not in CLEVR's format ({type(error).__name__}: {error}). It needs "
+        "`objects` with their attributes, and `relationships` or `directions`."
+    )
+
+
+def _tidied(thing: dict[str, Any]) -> dict[str, Any]:
+    """A value that no filter can select would make a count wrong, with no error."""
+    values = {name: str(thing[name]).strip().lower() for name in VALUES if name in thing}
+    for name, value in values.items():
+        if value not in VALUES[name]:
+            raise InputError(
+                f"CLEVR has no {name} {shown(thing[name])}. Use one of {', '.join(VALUES[name])}."
+            )
+    return {**thing, **values}
+
+
+def _check_relationships(scene: Mapping[str, Any]) -> None:
+    numbers = range(len(scene["objects"]))
+    for relation, rows in scene.get("relationships", {}).items():
+        if not all(number in numbers for row in rows for number in row):
+            raise InputError(f"the relation {relation} must list objects' numbers, from 0.")
 
 
 def _run(call: Call, inputs: list[Any], scene: Mapping[str, Any]) -> Any:
