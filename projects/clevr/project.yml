@@ -23,6 +23,7 @@ vars:
   strategies: depth_first sets priming neural neural_bindings
   # Where a test search is stopped.
   max_nodes: 20000
+  deeper_max_nodes: 2000
   gpu_id: -1
 
 directories: [assets, corpus, training, metrics]
@@ -78,7 +79,7 @@ commands:
         python -m spacy cxg strategies corpus/${vars.name}/deeper.jsonl
         --output metrics/${vars.name}/deeper
         --model training/${vars.name}/model-last --strategies '${vars.strategies}' --by group
-        --max-nodes ${vars.max_nodes}
+        --max-nodes ${vars.deeper_max_nodes}
     deps:
       - training/${vars.name}/model-last
       - corpus/${vars.name}/test.jsonl

@@ -15,6 +15,9 @@ class Heuristic:
     heuristic holds nothing about one search: that goes into a state, which each node keeps.
     """
 
+    # Whether a search that has wasted half of its limit starts over, depth first, with the rest.
+    falls_back = False
+
     def check(self, fingerprint: str) -> None:
         """Raise if the grammar with this fingerprint is not one that it can guide."""
 

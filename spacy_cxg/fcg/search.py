@@ -149,6 +149,7 @@ class Search:
         root, beam, ticket = self.nodes[0], self.settings.beam, count(0, -1)
         root.state = self._heuristic.start(self.task, self.inventory)
         queue = [(0.0, next(ticket), root, self._expand(root))]
+        may_give_up, deepest = self._heuristic.falls_back, 0
         while queue and not self.never_taken:
             _, _, node, expansion = queue[0]
             step = next(expansion, None)
@@ -157,7 +158,12 @@ class Search:
             elif not isinstance(step, Node):
                 heapq.heapreplace(queue, (-node.value - step, next(ticket), node, expansion))
             elif step is node:
+                may_give_up = False  # Starting over would find it again.
                 yield node
+            elif may_give_up and self._is_lost(deepest := max(deepest, step.depth)):
+                self._heuristic, self._seen, self.limit = None, {}, None
+                yield from self._depth_first()
+                return
             else:
                 # A new node is looked at once, to learn what its best move is worth.
                 heapq.heappush(queue, (-math.inf, next(ticket), step, self._expand(step)))
@@ -165,6 +171,13 @@ class Search:
             if beam is not None and len(queue) > beam:
                 queue = heapq.nsmallest(beam, queue)
                 self.limit = self.limit or ("beam", f"the beam of {beam:,} cut branches off")
+
+    def _is_lost(self, deepest: int) -> bool:
+        """Whether half of the nodes that the search may make are wasted, or half its time is."""
+        return (
+            2 * (len(self.nodes) - deepest - 1) >= self.settings.max_nodes
+            or 2 * (self.applier.deadline - monotonic()) < self.settings.max_seconds
+        )
 
     def _expand(self, node: Node) -> Expansion:
         """Yield the node's children, and the node itself if it is a solution."""

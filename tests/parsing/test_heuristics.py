@@ -21,6 +21,7 @@ from spacy_cxg.fcg.learned import LEARNED_STRATEGIES
 from spacy_cxg.fcg.learned.priming import by_uses, strengthen
 from spacy_cxg.fcg.learned.sequences import Reading, reverse_polish
 from spacy_cxg.fcg.learned.traces import Lesson, Unsolved, replay, solve
+from spacy_cxg.fcg.loading import load_heuristics
 from spacy_cxg.fcg.tasks import production_task
 from spacy_cxg.ml.search import step_losses
 from spacy_cxg.training.corpus import as_example
@@ -53,6 +54,23 @@ def test_a_bad_heuristic_loses_no_solution(arithmetic, weights, strategy):
         for guide in (None, bad)
     ]
     assert wordings[0] == wordings[1] and len(wordings[0]) > 1
+
+
+def test_a_lost_search_starts_over_and_counts_every_node():
+    grammar, question = clevr.grammar(), "Is there a cube" + " left of the big red ball" * 5
+    bad = load_heuristics(grammar).untrained().heuristic("neural_bindings")
+    plain = grammar.comprehend(question, "depth_first")
+    found = grammar.comprehend(question, heuristic=bad, max_nodes=400)
+    assert (found.ok, found.limit, found.applied) == (True, None, plain.applied)
+    assert 200 + plain.nodes_created <= found.nodes_created == len(found.tree)
+    bad.falls_back = False
+    assert grammar.comprehend(question, heuristic=bad, max_nodes=400).limit == "nodes"
+
+
+def test_a_search_that_wastes_nothing_may_use_its_whole_limit():
+    grammar, question = clevr.grammar(), "Is there a cube left of the big red ball?"
+    guide, nodes = fcg.load_heuristic("neural", grammar), grammar.comprehend(question).nodes_created
+    assert grammar.comprehend(question, heuristic=guide, max_nodes=nodes).ok
 
 
 @pytest.mark.parametrize("strategy", ["neural", "neural_bindings"])

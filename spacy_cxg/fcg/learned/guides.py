@@ -18,6 +18,9 @@ from .sequences import Reading
 class LearnedHeuristic(Heuristic):
     """`models` has one for each direction, and `names` gives the order of their rows."""
 
+    # Input unlike any in training can lead it astray where plain search has no trouble.
+    falls_back = True
+
     def __init__(
         self, models: Mapping[str, Any], names: Sequence[str], check: Callable[[str], None]
     ) -> None:

@@ -87,8 +87,10 @@ class Heuristics:
         return _GUIDES[strategy](models, self.constructions, self._check)
 
     def strongest(self) -> Heuristic:
-        """Return the best of the strategies that were trained."""
-        return self.heuristic(self.strategies[-1] if self.strategies else "priming")
+        """Return the best trained strategy, for searches that plain search has given up on."""
+        guide = self.heuristic(self.strategies[-1] if self.strategies else "priming")
+        guide.falls_back = False
+        return guide
 
     def untrained(self, seed: int = 0) -> "Heuristics":
         """Return networks of the same sizes with random weights: a control for what was learned."""
