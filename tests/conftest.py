@@ -140,3 +140,8 @@ def shared_data(root):
     if not (folder := root.parent / "shared" / "data").is_dir():
         pytest.skip("the public data sets are not at hand")
     return folder
+
+
+def pytest_make_parametrize_id(val, argname):
+    """Compressed bytes hold the time, and xdist needs the same ids in every process."""
+    return argname if isinstance(val, bytes) else None
