@@ -10,8 +10,9 @@ BUILD_INPUTS := constraints.txt setup.cfg setup.py pyproject.toml \
 demo: .venv-demo/installed
 	.venv-demo/bin/python -m spacy cxg extract examples/reviews.txt
 
+# One thread a process, or torch and BLAS would fight over the cores.
 test: .venv/installed
-	.venv/bin/python -m pytest -W error -n $(JOBS)
+	OMP_NUM_THREADS=1 .venv/bin/python -m pytest -W error -n $(JOBS)
 
 lint: .venv/installed
 	.venv/bin/ruff check .

@@ -7,8 +7,9 @@ from Cython.Build import cythonize
 from setuptools import Extension, setup
 from setuptools.command.build_ext import build_ext
 
+OPTIMIZATION = [] if "-O" in os.environ.get("CFLAGS", "") else ["-O3"]
 # Fused multiply-adds round differently, which would break ties differently on each processor.
-COMPILER_FLAGS = ["/O2"] if sys.platform == "win32" else ["-O3", "-g0", "-ffp-contract=off"]
+COMPILER_FLAGS = ["/O2"] if sys.platform == "win32" else [*OPTIMIZATION, "-g0", "-ffp-contract=off"]
 
 
 class BuildBesideSources(build_ext):
