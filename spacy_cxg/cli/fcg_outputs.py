@@ -35,7 +35,7 @@ def choose_format(chosen: str | None, output: Path | None, default: str, inputs:
         if chosen == HTML:
             raise SettingError("a page needs a file. Name one: --output parses.html")
         return chosen or default
-    check_is_no_input(output, [name for name in inputs if name])
+    check_is_no_input(output, inputs)
     return chosen or {".jsonl": JSONL, ".html": HTML, ".htm": HTML}.get(
         output.suffix.lower(), default
     )

@@ -3,14 +3,12 @@
 import math
 import warnings
 from collections import Counter
-from collections.abc import Callable, Iterable, Iterator, Mapping
+from collections.abc import Iterable, Iterator, Mapping
 from contextlib import contextmanager
 from typing import Any
 
 import numpy as np
-from spacy.language import Language
 from spacy.tokens import Doc
-from spacy.util import registry
 from thinc.api import Model, to_numpy
 
 from ..errors import AnnotationError, CxGWarning, ModelError
@@ -33,21 +31,6 @@ _NO_STEPS = Unsolved("its solution applies no construction, or cannot be retrace
 
 # A direction, an utterance and its meaning's hash.
 _Key = tuple[str, str, int]
-
-
-@registry.callbacks("spacy-cxg.set_total_steps.v1")
-def make_set_total_steps(total_steps: int) -> Callable[[Language], None]:
-    """Make a callback for [initialize.before_init] that writes a number into the schedule.
-
-    Outside `spacy train`, spaCy makes its optimizer without looking up variables.
-    """
-
-    def set_total_steps(nlp: Language) -> None:
-        schedule = nlp.config["training"]["optimizer"].get("learn_rate")
-        if isinstance(schedule, dict) and "total_steps" in schedule:
-            schedule["total_steps"] = total_steps
-
-    return set_total_steps
 
 
 def untrained_heuristics(grammar: Grammar, model: Model, docs: Iterable[Doc]) -> Heuristics:

@@ -31,6 +31,15 @@ def make_fit_to_run(
     return partial(_fit, learn_rate=learn_rate, warmup_ratio=warmup_ratio, evaluations=evaluations)
 
 
+@registry.callbacks("spacy-cxg.set_total_steps.v1")
+def make_set_total_steps(total_steps: int) -> Callable[[Language], None]:
+    """Make a callback for [initialize.before_init] that writes a number into the schedule.
+
+    Outside `spacy train`, spaCy makes its optimizer without looking up variables.
+    """
+    return partial(_set_schedule, total_steps=total_steps)
+
+
 @registry.callbacks("spacy-cxg.forget_run.v1")
 def make_forget_run() -> Callable[[Language], Language]:
     """Make a callback for [training.before_to_disk], so that the saved config suits any run."""
