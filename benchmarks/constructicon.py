@@ -14,7 +14,7 @@ from measuring import cpu_seconds, print_machine, print_table
 
 from spacy_cxg import load_grammar
 from spacy_cxg.datasets import TextReader
-from spacy_cxg.ml.attention import embedding_kind, read_embeddings
+from spacy_cxg.ml.hypergraph.attention import embedding_kind, read_embeddings
 from spacy_cxg.network import KINDS, Constructicon
 
 PAIRS = 100_000

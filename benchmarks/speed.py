@@ -13,7 +13,7 @@ from spacy.matcher import Matcher
 from spacy.tokens import Doc
 
 from spacy_cxg import load_grammar
-from spacy_cxg.extraction.symbols import NO_SYMBOL
+from spacy_cxg.extraction.matching.symbols import NO_SYMBOL
 from spacy_cxg.grammar import TAGS
 
 ROUNDS = 25

@@ -16,10 +16,10 @@ from spacy.util import load_config
 from weasel.cli.assets import fetch_asset
 
 from spacy_cxg import CxGError
-from spacy_cxg.cli.convert import convert as convert_file
-from spacy_cxg.output import atomic_write
-from spacy_cxg.training.folds import read_docs, split_folds
-from spacy_cxg.training.variants import override
+from spacy_cxg.cli.training.convert import convert as convert_file
+from spacy_cxg.io.output import atomic_write
+from spacy_cxg.training.experiments.folds import read_docs, split_folds
+from spacy_cxg.training.experiments.variants import override
 
 CONFIGS = Path(__file__).resolve().parent.parent / "configs"
 ASSETS = Path("assets")

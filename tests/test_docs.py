@@ -18,7 +18,7 @@ from spacy_cxg.display import render, render_parse
 from spacy_cxg.induction import Settings
 from spacy_cxg.ml import architectures
 from spacy_cxg.pipeline.constructions import DEFAULT_CONFIG
-from spacy_cxg.training.variants import PRESETS
+from spacy_cxg.training.experiments.variants import PRESETS
 
 ROOT = Path(__file__).parent.parent
 PAGES = {

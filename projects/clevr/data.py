@@ -18,7 +18,7 @@ from spacy_cxg.errors import CxGError, InputError
 from spacy_cxg.fcg import clevr
 from spacy_cxg.fcg.clevr.programs import RELATIONS, VALUES, as_tree, read_program
 from spacy_cxg.fcg.examples import read_pairings
-from spacy_cxg.output import atomic_write
+from spacy_cxg.io.output import atomic_write
 
 FILE_NAMES = {
     "train": ["train.jsonl", "CLEVR_train_questions.json"],

@@ -8,7 +8,7 @@ import numpy as np
 
 from spacy_cxg.errors import CxGError
 from spacy_cxg.extras import require
-from spacy_cxg.output import atomic_write
+from spacy_cxg.io.output import atomic_write
 
 MEASURES = {"size": ("search-space size", 1), "seconds": ("CPU time (ms)", 1000)}
 

@@ -8,8 +8,8 @@ from tempfile import TemporaryDirectory
 import srsly
 
 from spacy_cxg import CxGError, load_grammar
-from spacy_cxg.cli.induce import induce
-from spacy_cxg.cli.tagger import tagger
+from spacy_cxg.cli.grammars.induce import induce
+from spacy_cxg.cli.grammars.tagger import tagger
 
 LICENSE = "CC BY-SA 4.0"
 

@@ -1,29 +1,38 @@
 """`python -m spacy cxg`. spaCy imports this module through the `spacy_cli` entry point.
 
-A module of this package is a command if it defines a function of its own name.
+Each folder is a group of commands, as in the manual. The modules beside them are what the groups
+share: start with `options.py`.
 """
 
-import importlib
-import inspect
-import pkgutil
+from collections.abc import Callable
 
 import spacy.cli
 import typer
 
 from .configs import TAKES_OVERRIDES
+from .finding import count, extract
+from .grammars import download, induce, tagger
+from .parsing import bootstrap, formulate, parse, strategies
 from .reporting import reporting_errors
+from .training import compare, convert, crossvalidate
+from .viewing import classes, constructicon, render
+
+GROUPS: dict[str, list[Callable[..., None]]] = {
+    "Find constructions": [extract.extract, count.count],
+    "Look at them": [render.render, constructicon.constructicon, classes.classes],
+    "Get a grammar": [induce.induce, tagger.tagger, download.download],
+    "Train with them": [convert.convert, compare.compare, crossvalidate.crossvalidate],
+    "Parse and produce": [
+        parse.parse,
+        formulate.formulate,
+        bootstrap.bootstrap,
+        strategies.strategies,
+    ],
+}
 
 app = typer.Typer(help="Construction Grammar: find constructions in text.", no_args_is_help=True)
-
-
-def _add_commands() -> None:
-    for module in pkgutil.iter_modules(__path__):
-        command = getattr(importlib.import_module(f"{__name__}.{module.name}"), module.name, None)
-        if inspect.isfunction(command):
-            types = [p.annotation for p in inspect.signature(command).parameters.values()]
-            settings = TAKES_OVERRIDES if typer.Context in types else None
-            app.command(context_settings=settings)(reporting_errors(command))
-
-
-_add_commands()
+for group, commands in GROUPS.items():
+    for command in commands:
+        settings = TAKES_OVERRIDES if "context" in command.__annotations__ else None
+        app.command(context_settings=settings, rich_help_panel=group)(reporting_errors(command))
 spacy.cli.app.add_typer(app, name="cxg")

@@ -9,7 +9,7 @@ from spacy.util import load_config
 from thinc.api import Config
 
 from ..errors import InputError
-from ..output import atomic_write
+from ..io.output import atomic_write
 
 TAKES_OVERRIDES = {"allow_extra_args": True, "ignore_unknown_options": True}
 TABLE_FILE = "table.md"

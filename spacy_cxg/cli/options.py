@@ -9,10 +9,10 @@ from typing import Annotated, Any
 from typer import Argument, Option
 
 from ..datasets import Unit
-from ..datasets.json_lines import is_too_deep
+from ..datasets.labelled.json_lines import is_too_deep
 from ..errors import InputError, SettingError
-from ..files import StrPath, read_lines
 from ..grammar.storage import FILE_NAME
+from ..io.text import StrPath, read_lines
 
 CorpusPaths = Annotated[
     list[str],

@@ -1,11 +1,11 @@
 """Readers of corpora and of labelled data."""
 
-from .conversion import Conversion, convert
 from .corpus import Corpus, Document
-from .labelled import read_dataset
-from .options import ReadOptions
+from .labelled.conversion import Conversion, convert
+from .labelled.options import ReadOptions
+from .labelled.reading import read_dataset
+from .labelled.records import Dataset, FileFormat, Item, Mark, Reason, Skipped, Task, count_labels
 from .pairs import pair, pair_boundary
-from .records import Dataset, FileFormat, Item, Mark, Reason, Skipped, Task, count_labels
 from .texts import Text, TextReader, Unit
 
 __all__ = [

@@ -5,7 +5,7 @@ from collections.abc import Iterable, Iterator
 from typing import NamedTuple
 
 from ..errors import InputError
-from .records import quoted
+from .labelled.records import quoted
 from .texts import check_doc_size
 
 COLUMNS = 10

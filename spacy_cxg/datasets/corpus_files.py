@@ -8,7 +8,7 @@ from pathlib import Path
 from typing import NamedTuple
 
 from ..errors import InputError, SettingError
-from ..files import STDIN, StrPath, check_readable, display_name
+from ..io.text import STDIN, StrPath, check_readable, display_name
 from .conllu import is_word_line
 
 HEAD_LINES = 100

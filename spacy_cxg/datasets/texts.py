@@ -5,7 +5,7 @@ from enum import Enum
 from typing import NamedTuple
 
 from ..errors import InputError
-from ..files import MAX_LINE_CHARS, StrPath, check_readable, display_name, read_lines
+from ..io.text import MAX_LINE_CHARS, StrPath, check_readable, display_name, read_lines
 
 MAX_DOC_CHARS = MAX_LINE_CHARS
 

@@ -12,8 +12,8 @@ from jinja2 import Environment, PackageLoader, StrictUndefined
 from markupsafe import Markup
 
 from ..errors import SettingError
-from ..files import StrPath
-from ..output import atomic_write
+from ..io.output import atomic_write
+from ..io.text import StrPath
 
 # Controls that HTML forbids, halves of surrogate pairs (as in an undecodable file name), and the
 # marks that would reverse the text after them.

@@ -1,10 +1,10 @@
 """Finding a grammar's constructions in docs, and choosing among them."""
 
 from .counting import Counts, count_constructions
+from .coverage import Statistics
 from .extractor import Extractor, Settings, TagSource
-from .selection import Objective, Strategy, make_selector
-from .statistics import Statistics
-from .symbols import is_word
+from .matching.symbols import is_word
+from .selection.strategies import Objective, Strategy, make_selector
 
 __all__ = [
     "Counts",

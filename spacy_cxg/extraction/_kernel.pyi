@@ -2,9 +2,9 @@ import numpy
 from numpy.typing import NDArray
 from spacy.tokens import Doc
 
-from ._reader import DocReader
-from ._selectors import Selector
-from ._trie import SlotTrie
+from .matching._reader import DocReader
+from .matching._trie import SlotTrie
+from .selection._selectors import Selector
 
 class Kernel:
     @property

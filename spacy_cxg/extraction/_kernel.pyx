@@ -11,9 +11,9 @@ from spacy.tokens.doc cimport Doc
 from spacy.tokens.span_group cimport SpanGroup
 
 from .._memory cimport reserve
-from ._reader cimport DocReader, Stretch, Words
-from ._selectors cimport Candidate, Selector
-from ._trie cimport Match, SlotTrie, Symbols
+from .matching._reader cimport DocReader, Stretch, Words
+from .selection._selectors cimport Candidate, Selector
+from .matching._trie cimport Match, SlotTrie, Symbols
 
 cdef enum:
     # Matching a long stretch piece by piece keeps the matches in the processor's cache.

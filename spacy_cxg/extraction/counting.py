@@ -14,14 +14,14 @@ from ..datasets import Corpus, Document
 from ..datasets.languages import blank_pipeline
 from ..datasets.texts import MAX_DOC_CHARS
 from ..extras import require
-from ..files import StrPath
 from ..grammar import Grammar, default_grammar, load_grammar
 from ..grammar.grammar import ANY_LANGUAGE
 from ..grammar.loading import for_pipeline
 from ..grammar.spelling import is_wordlike
-from ..parallel import Workers, in_batches, open_workers
+from ..io.text import StrPath
+from ..jobs import Workers, in_batches, open_workers
 from .extractor import Extractor, Settings
-from .selection import Strategy
+from .selection.strategies import Strategy
 
 SHARD_CHARS = 500_000
 # Past this many word types the tokenizer is replaced, so that memory stays flat.

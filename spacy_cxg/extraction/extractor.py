@@ -6,10 +6,10 @@ from typing import Literal, get_args
 from ..errors import GrammarError, SettingError
 from ..grammar import Grammar
 from ._kernel import Kernel
-from ._reader import DocReader
-from ._selectors import Selector
-from .selection import ANNEALING_STEPS, Objective, Strategy, make_selector
-from .symbols import SymbolTable
+from .matching._reader import DocReader
+from .matching.symbols import SymbolTable
+from .selection._selectors import Selector
+from .selection.strategies import ANNEALING_STEPS, Objective, Strategy, make_selector
 
 TagSource = Literal["grammar", "doc"]
 

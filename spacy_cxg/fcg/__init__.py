@@ -2,13 +2,13 @@
 
 from .construction import Construction
 from .grammar import Grammar
-from .heuristic import Heuristic
-from .learned import Heuristics
+from .heuristics import Heuristics
 from .loading import load_grammar, load_heuristic
-from .meanings import same_meaning
-from .notation import format_predicates, parse_predicates
-from .penman_notation import from_penman, to_penman
-from .results import Application, Result
+from .meanings.comparison import same_meaning
+from .meanings.notation import format_predicates, parse_predicates
+from .meanings.penman_notation import from_penman, to_penman
+from .search.heuristic import Heuristic
+from .search.results import Application, Result
 from .settings import Settings
 
 __all__ = [

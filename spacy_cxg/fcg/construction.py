@@ -6,8 +6,8 @@ from dataclasses import dataclass, field
 from typing import Any
 
 from ..errors import GrammarError
-from .documents import plain_copy
-from .terms import TermError, is_nothing, shown, symbol
+from .formats.documents import plain_copy
+from .meanings.terms import TermError, is_nothing, shown, symbol
 
 DEFAULT_SCORE = 0.5
 DEFAULT_SET = "cxn"

@@ -5,13 +5,13 @@ from collections.abc import Iterator
 from typing import Any, NamedTuple
 
 from ..errors import InputError
-from ..files import StrPath, display_name, read_lines
+from ..io.text import StrPath, display_name, read_lines
 from .clevr import from_program
+from .engine.inventory import PRODUCTION
 from .grammar import Grammar
-from .inventory import PRODUCTION
-from .meanings import constants_as_variables, same_meaning
-from .notation import as_meaning
-from .terms import Meaning, is_variable
+from .meanings.comparison import constants_as_variables, same_meaning
+from .meanings.notation import as_meaning
+from .meanings.terms import Meaning, is_variable
 
 _UTTERANCE_KEYS = ("utterance", "question", "text")
 

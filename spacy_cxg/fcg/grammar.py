@@ -12,26 +12,26 @@ from pathlib import Path
 from typing import Any
 
 from ..errors import CxGWarning, GrammarError, SettingError
-from ..files import StrPath, display_name
-from ..output import atomic_write
-from . import outcomes
-from ._kernel import Program, Structure
-from .authoring import read_construction, read_written
-from .categories import CategorialNetwork
-from .compiling import compile_construction
+from ..io.output import atomic_write
+from ..io.text import StrPath, display_name
 from .construction import Construction
-from .documents import parse_json, parse_yaml, read_text
-from .features import BUILT_IN_TYPES, with_patterns
-from .heuristic import Heuristic
-from .inventory import COMPREHENSION, DIRECTIONS, PRODUCTION, Inventory
-from .meanings import constants_as_variables, same_meaning
-from .ofef import Parts, read_ofef, write_ofef
-from .rendering import render
-from .results import Result
-from .search import Search
+from .engine.categories import CategorialNetwork
+from .engine.compiling import compile_construction
+from .engine.features import BUILT_IN_TYPES, with_patterns
+from .engine.inventory import COMPREHENSION, DIRECTIONS, PRODUCTION, Inventory
+from .engine.kernel._kernel import Program, Structure
+from .engine.rendering import render
+from .formats.authoring import read_construction, read_written
+from .formats.documents import parse_json, parse_yaml, read_text
+from .formats.ofef import Parts, read_ofef, write_ofef
+from .meanings.comparison import constants_as_variables, same_meaning
+from .meanings.terms import TermError, shown
+from .search import outcomes
+from .search.heuristic import Heuristic
+from .search.results import Result
+from .search.search import Search
+from .search.tasks import Task, comprehension_task, production_task
 from .settings import Settings
-from .tasks import Task, comprehension_task, production_task
-from .terms import TermError, shown
 
 _WITHOUT_SETS = {"use_sets": False, "sequential_sets": ()}
 STRATEGIES: dict[str, dict[str, Any]] = {

@@ -4,12 +4,12 @@ from functools import cache
 from pathlib import Path
 
 from ..errors import GrammarError, ModelError
-from ..files import StrPath
+from ..io.text import StrPath
 from . import clevr
 from .grammar import Grammar
-from .heuristic import Heuristic
-from .learned import Heuristics
-from .learned.weights import FILE_NAME
+from .heuristics import Heuristics
+from .heuristics.weights import FILE_NAME
+from .search.heuristic import Heuristic
 
 
 def load_grammar(source: StrPath = "clevr") -> Grammar:

@@ -6,7 +6,7 @@ from dataclasses import dataclass, fields, replace
 from typing import Any
 
 from ..errors import SettingError
-from .terms import shown
+from .meanings.terms import shown
 
 MAX_NODES = 1_000_000
 MAX_DEPTH = 10_000

@@ -8,12 +8,12 @@ from typing import Any
 from weakref import WeakValueDictionary
 
 from ..errors import GrammarError
-from ..files import StrPath
-from ..output import atomic_write
+from ..io.output import atomic_write
+from ..io.text import StrPath
 from . import storage
 from .classes import WordClasses
 from .construction import Construction, standardize
-from .patterns import check_classes, read_patterns
+from .patterns.reading import check_classes, read_patterns
 from .spelling import Spelling
 from .tagger import RuleTagger
 from .usage import Usage

@@ -4,10 +4,10 @@ import os
 from pathlib import Path
 
 from ..errors import CxGError, GrammarError, PatternError
-from ..files import StrPath, read_lines
+from ..io.text import StrPath, read_lines
 from . import c2xg, core, storage
 from .grammar import ANY_LANGUAGE, Grammar
-from .patterns import take_settings
+from .patterns.reading import take_settings
 
 NAMES = (*core.NAMES, *c2xg.NAMES)
 DEFAULT_GRAMMARS = {name.split("/")[1]: name for name in c2xg.NAMES} | core.DEFAULTS

@@ -1,7 +1,7 @@
 """Learning a grammar from text. docs/induction.md describes the method."""
 
-from .code_length import DescriptionLength
-from .description import description_length
+from .constructions.code_length import DescriptionLength
+from .constructions.description import description_length
 from .learner import induce, learn_tagger
 from .progress import Progress
 from .settings import Settings

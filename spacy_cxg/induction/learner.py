@@ -15,18 +15,18 @@ from ..datasets import Corpus
 from ..datasets.languages import blank_pipeline
 from ..errors import CxGWarning, SettingError
 from ..extras import require
-from ..files import StrPath
 from ..grammar import Grammar, storage
-from ..parallel import open_workers
-from ..workspace import open_workspace
+from ..io.text import StrPath
+from ..jobs import open_workers
+from ..jobs.workspace import open_workspace
 from . import report, resources
-from .encoding import Encoder
+from .constructions.encoding import Encoder
 from .progress import Progress
 from .resources import ClassSource, TaggerSource, VectorSource
 from .settings import Settings
 from .stages import Stages
-from .tagging import fit_tagger
-from .treebanks import treebank_files
+from .tagger.learning import fit_tagger
+from .tagger.treebanks import treebank_files
 
 CorpusSource = Corpus | StrPath | Sequence[StrPath]
 

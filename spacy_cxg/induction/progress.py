@@ -7,7 +7,7 @@ from collections.abc import Iterable, Iterator
 from contextlib import contextmanager
 from typing import NamedTuple, TypeVar
 
-from ..parallel import progress_bar
+from ..jobs import progress_bar
 
 Item = TypeVar("Item")
 

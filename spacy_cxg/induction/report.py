@@ -10,9 +10,9 @@ import numpy
 from ..datasets import Corpus
 from ..errors import OutputError
 from ..grammar import Grammar, storage
-from ..output import atomic_write, csv_cell
-from .encoding import Encoder
-from .selection import LAYERS
+from ..io.output import atomic_write, csv_cell
+from .constructions.encoding import Encoder
+from .constructions.selection import LAYERS
 
 TABLE_NAME = "constructions.csv"
 REPORT_NAME = "report.md"

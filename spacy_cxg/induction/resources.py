@@ -13,14 +13,14 @@ from ..datasets import Corpus
 from ..datasets.corpus_files import CorpusFile, CorpusFormat
 from ..datasets.languages import blank_pipeline, load_pipeline
 from ..errors import CxGWarning, InputError, SettingError
-from ..files import StrPath, check_readable
 from ..grammar import Grammar, RuleTagger, Spelling, WordClasses, default_grammar, load_grammar
 from ..grammar.grammar import ANY_LANGUAGE
 from ..grammar.loading import DEFAULT_GRAMMARS, NAMES, is_saved_grammar
-from .class_files import read_classes
-from .tagging import Tagged
-from .treebanks import check_assigns_tags, read_treebank, treebank_files
-from .vectors import check_has_vectors, vector_lines
+from ..io.text import StrPath, check_readable
+from .classes.files import read_classes
+from .classes.vectors import check_has_vectors, vector_lines
+from .tagger.learning import Tagged
+from .tagger.treebanks import check_assigns_tags, read_treebank, treebank_files
 
 NO_TAGGER = "none"
 

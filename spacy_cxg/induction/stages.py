@@ -10,22 +10,22 @@ from spacy.language import Language
 from ..datasets import Corpus
 from ..errors import InputError
 from ..grammar import Grammar, RuleTagger, Spelling, Usage, WordClasses
-from ..parallel import Workers, in_batches
-from ..workspace import Arrays, Workspace, make_key
-from . import candidates, examples, selection
-from .association import CountPairs, Edges, strong_links
-from .clustering import MIN_VECTORS, cluster, words_to_cluster
-from .encoding import Encoder
-from .matching import Matcher
+from ..jobs import Workers, in_batches
+from ..jobs.workspace import Arrays, Workspace, make_key
+from .classes.clustering import MIN_VECTORS, cluster, words_to_cluster
+from .classes.vectors import Vectors, epochs_for, file_vectors, pipeline_vectors, train_vectors
+from .constructions import candidates, examples, selection
+from .constructions.association import CountPairs, Edges, strong_links
+from .constructions.encoding import Encoder
+from .constructions.matching import Matcher
 from .progress import Progress
 from .resources import VectorSource
 from .settings import Settings
-from .shards import Shard, TextShard, Tokenize, cut_corpus, evenly, tokenize_shard
-from .tagging import Tagged, fit_tagger
-from .tokens import Ints
-from .treebanks import tag_with_model
-from .vectors import Vectors, epochs_for, file_vectors, pipeline_vectors, train_vectors
-from .vocabulary import Vocabulary, take_census
+from .tagger.learning import Tagged, fit_tagger
+from .tagger.treebanks import tag_with_model
+from .text.shards import Shard, TextShard, Tokenize, cut_corpus, evenly, tokenize_shard
+from .text.tokens import Ints
+from .text.vocabulary import Vocabulary, take_census
 
 Result = TypeVar("Result")
 

@@ -30,7 +30,7 @@ def build_hypergraph(
 ) -> Model:
     """R-HGAT over the rows of a batch, with the constructions in `spans_key` as hyperedges."""
     _require("torch", "safetensors")
-    from .hypergraph import HypergraphSettings, make_hypergraph
+    from .hypergraph.layer import HypergraphSettings, make_hypergraph
 
     _check(layers >= 0, "layers", layers, "0 or more")
     _check(embedding_width >= 1, "embedding_width", embedding_width, "1 or more")
@@ -51,7 +51,7 @@ def build_rhgat(
 ) -> Model[list[Doc], list[Floats2d]]:
     """A tok2vec layer that adds the constructions to the token vectors of another."""
     hypergraph = hypergraph or build_hypergraph()
-    from .tok2vec import make_tok2vec
+    from .hypergraph.tok2vec import make_tok2vec
 
     return make_tok2vec(tok2vec, hypergraph)
 
@@ -65,7 +65,7 @@ def build_encoder(
 ) -> Model:
     """A pretrained encoder for the aspect and pair architectures."""
     _require("torch", "safetensors", "transformers")
-    from .encoder import make_encoder
+    from .wordpieces.encoder import make_encoder
 
     _check(max_length >= MIN_LENGTH, "max_length", max_length, f"{MIN_LENGTH} or more")
     _check_rates(dropout or 0)
@@ -84,7 +84,7 @@ def build_aspect_classifier(
 ) -> Model[Any, Floats2d]:
     """The model of `cxg_aspects`. It takes docs, each with its aspects' character offsets."""
     parts = _parts(encoder, hypergraph, dropout, learn_rate_scale)
-    from .heads import AspectTask, make_head
+    from .wordpieces.heads import AspectTask, make_head
 
     if mode == "doc" and pooling == "mean":
         raise SettingError(
@@ -105,7 +105,7 @@ def build_pair_classifier(
 ) -> Model[list[Doc], Floats2d]:
     """A model for `textcat` that reads a doc as two texts if it has a blank line."""
     parts = _parts(encoder, hypergraph, dropout, learn_rate_scale)
-    from .heads import PairTask, make_head
+    from .wordpieces.heads import PairTask, make_head
 
     return make_head(PairTask("softmax" if exclusive_classes else "sigmoid"), *parts, nO)
 
@@ -119,7 +119,7 @@ def build_pair_regressor(
 ) -> Model[list[Doc], Floats2d]:
     """The model of `cxg_regressor`. It reads a doc as two texts if it has a blank line."""
     parts = _parts(encoder, hypergraph, dropout, learn_rate_scale)
-    from .heads import PairTask, make_head
+    from .wordpieces.heads import PairTask, make_head
 
     return make_head(PairTask("none"), *parts, 1)
 
@@ -135,7 +135,7 @@ def build_search_heuristics(
     production_dropout: float = 0.1,
 ) -> Model:
     """The model of `cxg_parser`: a network for each strategy in each direction."""
-    from .search_layers import make_heuristics_model, make_network_layer
+    from .heuristics.layers import make_heuristics_model, make_network_layer
 
     sizes = {
         "comprehension": (

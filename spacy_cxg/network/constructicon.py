@@ -9,9 +9,9 @@ import numpy
 from numpy.typing import ArrayLike
 
 from ..errors import CxGWarning, GrammarError, SettingError
-from ..files import StrPath
 from ..grammar import Construction, Grammar, load_grammar
 from ..grammar.loading import DEFAULT_GRAMMARS, for_pipeline
+from ..io.text import StrPath
 from . import export, inheritance
 from ._nearest import EditRanker
 from .inheritance import Rows

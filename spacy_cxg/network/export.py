@@ -6,9 +6,9 @@ from typing import Any
 from xml.sax.saxutils import escape, quoteattr
 
 from ..errors import SettingError
-from ..files import StrPath
 from ..grammar import Grammar
-from ..output import atomic_write
+from ..io.output import atomic_write
+from ..io.text import StrPath
 from .records import Link
 
 _NOT_IN_XML = re.compile("[\x00-\x08\x0b\x0c\x0e-\x1f\ufffe\uffff]")

@@ -15,17 +15,17 @@ from spacy.training import Example
 
 from ..errors import CxGWarning, ModelError, SettingError
 from ..extraction import Extractor, Objective, Settings, Strategy, TagSource
-from ..extraction.selection import ANNEALING_STEPS
-from ..files import StrPath
+from ..extraction.selection.strategies import ANNEALING_STEPS
 from ..grammar import Grammar, default_grammar, load_grammar
 from ..grammar.grammar import ANY_LANGUAGE
 from ..grammar.loading import for_pipeline
+from ..grammar.patterns.split_words import warn_of_split_words
 from ..grammar.storage import FILE_NAME
-from ..output import atomic_write
+from ..io.output import atomic_write
+from ..io.text import StrPath
 from .extensions import SPANS_KEY, register_extensions
 from .linking import GrammarProvider
 from .requirements import note_requirements
-from .split_words import warn_of_split_words
 
 DEFAULT_CONFIG = {
     "grammar": None,

@@ -5,7 +5,7 @@ from typing import Any
 
 from thinc.api import Model
 
-from ..extraction.link import LINK_ATTR, linked_layers
+from ..ml.hypergraph.link import LINK_ATTR, linked_layers
 
 
 class GrammarProvider:

@@ -19,11 +19,11 @@ from thinc.api import Model, Optimizer
 from ..errors import CxGWarning, ModelError, SettingError, check_model_format
 from ..fcg import Grammar, Heuristic, Heuristics, Result, Settings, load_grammar
 from ..fcg.grammar import STRATEGIES, restore
-from ..fcg.learned import LEARNED_STRATEGIES
-from ..fcg.learned.weights import FILE_NAME
+from ..fcg.heuristics import LEARNED_STRATEGIES
+from ..fcg.heuristics.weights import FILE_NAME
 from ..fcg.loading import load_heuristics
-from ..files import StrPath
-from ..output import atomic_write
+from ..io.output import atomic_write
+from ..io.text import StrPath
 from .parse_scorer import score_parses
 from .parser_training import Trainer, check_fit, check_one_is_solved, untrained_heuristics
 from .parses import (

@@ -9,8 +9,8 @@ from spacy.tokens import Doc, Span
 
 from ..errors import check_model_format
 from ..fcg import Application, Result
-from ..fcg.notation import as_meaning
-from ..fcg.terms import Meaning
+from ..fcg.meanings.notation import as_meaning
+from ..fcg.meanings.terms import Meaning
 
 FORMAT_VERSION = 1
 PARSE_KEY, MEANING_KEY, TRACES_KEY = "cxg_parse", "cxg_meaning", "cxg_traces"

@@ -14,7 +14,7 @@ from spacy.training import Example
 from spacy.util import registry
 
 from ..errors import CxGWarning, SettingError
-from . import metrics
+from ..statistics import agreement as metrics
 
 ASPECTS_KEY = "aspects"
 SCORE_KEY = "score"

@@ -8,7 +8,7 @@ from spacy.vocab import Vocab
 from thinc.api import Model
 
 from ..errors import check_model_format
-from ..files import StrPath
+from ..io.text import StrPath
 from .scorers import ScoreFunction
 
 FORMAT_VERSION = 1

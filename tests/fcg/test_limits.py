@@ -7,7 +7,8 @@ import pytest
 
 from spacy_cxg import fcg
 from spacy_cxg.errors import CxGWarning, GrammarError, InputError
-from spacy_cxg.fcg import clevr, patterns
+from spacy_cxg.fcg import clevr
+from spacy_cxg.fcg.engine import patterns
 from tests.fcg.grammars import exchanged, spelled, word, written
 
 

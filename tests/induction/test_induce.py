@@ -12,7 +12,8 @@ from filelock import FileLock
 from spacy_cxg import CxGError, Grammar, extras, load_grammar
 from spacy_cxg.errors import CxGWarning, InputError, OutputError
 from spacy_cxg.grammar import WordClasses
-from spacy_cxg.induction import Progress, description_length, induce, selection
+from spacy_cxg.induction import Progress, description_length, induce
+from spacy_cxg.induction.constructions import selection
 from tests import planted
 from tests.planted import OPTIONS, PATTERNS, SENTENCES
 
@@ -96,7 +97,8 @@ def test_the_table_keeps_text_as_text(tmp_path):
 
 KILLED = """
 import os, signal, sys
-from spacy_cxg.induction import induce, selection
+from spacy_cxg.induction import induce
+from spacy_cxg.induction.constructions import selection
 from tests.planted import OPTIONS
 selection.join_layers = lambda layers, *_: (next(layers), os.kill(os.getpid(), signal.SIGKILL))
 induce(sys.argv[1], "xx", sys.argv[2], **OPTIONS | {"n_process": 2})

@@ -4,7 +4,7 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 from torch.utils.flop_counter import FlopCounterMode
 
-from spacy_cxg.ml.embeddings import SlotEmbedding, TableEmbedding
+from spacy_cxg.ml.hypergraph.embeddings import SlotEmbedding, TableEmbedding
 from spacy_cxg.ml.rhgat import Incidence, RHGATLayer
 
 WIDTH, EMBEDDING = 5, 3

@@ -8,8 +8,8 @@ from hypothesis import strategies as st
 from spacy.training import Example
 
 from spacy_cxg.errors import SettingError
-from spacy_cxg.pipeline import metrics
 from spacy_cxg.pipeline.scorers import score_aspects, score_regression, score_textcat
+from spacy_cxg.statistics import agreement as metrics
 from tests.models import with_aspects
 
 PAIRS = st.lists(st.tuples(st.integers(0, 3), st.integers(0, 3)), min_size=2, max_size=20)

@@ -11,7 +11,7 @@ from spacy.util import load_config
 
 from spacy_cxg import pair
 from spacy_cxg.errors import AnnotationError, CxGWarning, SettingError
-from spacy_cxg.training.runs import train_best
+from spacy_cxg.training.experiments.runs import train_best
 from tests.models import cats_example
 
 CASES = {

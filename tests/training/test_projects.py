@@ -11,7 +11,7 @@ import spacy
 import srsly
 from spacy.util import load_config
 
-from spacy_cxg.training.folds import read_docs
+from spacy_cxg.training.experiments.folds import read_docs
 
 PROJECTS = Path(__file__).parents[2] / "projects"
 DATASETS = [

@@ -3,8 +3,8 @@
 from typing import Any
 
 from ...errors import InputError
-from ..notation import as_meaning, format_predicate
-from ..terms import Meaning, Predicate
+from ..meanings.notation import as_meaning, format_predicate
+from ..meanings.terms import Meaning, Predicate
 from .programs import MAX_FUNCTIONS, Call, Program, as_tree, read_program, write_program
 
 _ARITIES = {

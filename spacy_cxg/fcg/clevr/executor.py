@@ -5,7 +5,7 @@ from collections.abc import Mapping
 from typing import Any
 
 from ...errors import InputError
-from ..terms import shown
+from ..meanings.terms import shown
 from .programs import VALUES, Call, read_program
 
 # The generator's margin: an object must lie this much further along a direction to count.

@@ -4,7 +4,7 @@ from collections.abc import Mapping
 from typing import Any, NamedTuple
 
 from ...errors import InputError
-from ..terms import shown
+from ..meanings.terms import shown
 
 MAX_FUNCTIONS = 5_000
 

@@ -7,7 +7,7 @@ from contextlib import ExitStack, contextmanager, suppress
 from pathlib import Path
 
 from ...errors import DownloadError, GrammarError, OutputError
-from ...output import atomic_write
+from ...io.output import atomic_write
 from ..grammar import Grammar
 from . import wheel
 from .convert import LANGUAGES, REVISION, convert

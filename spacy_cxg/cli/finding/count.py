@@ -1,0 +1,102 @@
+"""`spacy cxg count`."""
+
+import sys
+from collections.abc import Iterator
+from contextlib import nullcontext
+from pathlib import Path
+from typing import Annotated
+
+from typer import Option
+
+from ...datasets import Corpus, Unit
+from ...errors import InputError, SettingError
+from ...extraction.counting import Count, Row
+from ...extras import require
+from ...io.output import atomic_write
+from ...io.text import STDIN
+from ...jobs import open_workers, progress_bar
+from ...study.count_tables import WRITERS, Layout, Measure
+from ..options import (
+    CorpusPaths,
+    Encoding,
+    GrammarLanguage,
+    GrammarName,
+    NProcess,
+    RayAddress,
+    Selection,
+    TextKey,
+    check_is_no_input,
+)
+from ..reporting import note
+
+_SPREADSHEET_COLUMNS = 16_384
+_LARGE_CELLS = 50_000_000
+
+
+def count(
+    corpus: CorpusPaths,
+    output: Annotated[
+        Path, Option("--output", "-o", help="A .csv, .parquet or .npz file; - prints CSV.")
+    ],
+    lang: GrammarLanguage = None,
+    grammar: GrammarName = None,
+    counts: Annotated[
+        Measure, Option(help="Count matches (tokens), or their different wordings (types).")
+    ] = Measure.tokens,
+    long: Annotated[
+        bool,
+        Option("--long", help="A row for each construction in each document, with both counts."),
+    ] = False,
+    selection: Annotated[
+        Selection | None, Option(help="Count only what this selects. By default, every match.")
+    ] = None,
+    unit: Annotated[
+        Unit | None, Option(help="What a document is. By default a file, or a lone file's line.")
+    ] = None,
+    text_key: TextKey = None,
+    id_key: Annotated[str | None, Option(help="The key of the id in JSONL. By default id.")] = None,
+    encoding: Encoding = None,
+    n_process: NProcess = -1,
+    ray: RayAddress = None,
+) -> None:
+    """Write a table of how often each document has each construction."""
+    is_printed = str(output) == STDIN
+    suffix = ".csv" if is_printed else output.suffix.lower()
+    if suffix not in WRITERS:
+        raise SettingError(f"{output}: the name must end in one of {', '.join(WRITERS)}.")
+    if long and suffix == ".npz":
+        raise SettingError("a matrix has no long form. Leave out --long: the file has both counts.")
+    write, packages = WRITERS[suffix]
+    require(f"a {suffix} file", "induce", *packages)
+    documents = Corpus(corpus, unit, encoding, text_key, id_key, exclude=[output])
+    check_is_no_input(output, [*(file.path for file in documents.files), grammar])
+    job = Count.open(grammar, lang, selection.value if selection else None)
+    is_wide_csv = suffix == ".csv" and not long
+    n_documents = n_words = n_matches = 0
+
+    def rows() -> Iterator[Row]:
+        nonlocal n_documents, n_words, n_matches
+        for row in progress_bar(job.rows(documents, workers), "", " documents"):
+            n_documents, n_words = n_documents + 1, n_words + row.words
+            n_matches += int(row.cells[:, 1].sum())
+            if is_wide_csv and n_documents == _LARGE_CELLS // (len(job.grammar) + 1):
+                note(
+                    "The table has passed 100 MB, mostly of zeros. --long or .npz leaves them out."
+                )
+            yield row
+        if not n_words:
+            raise InputError(f"{', '.join(corpus[:3])}: there is no word to count. Check the path.")
+
+    with (
+        open_workers(n_process, ray) as workers,
+        nullcontext(sys.stdout.buffer) if is_printed else atomic_write(output) as stream,
+    ):
+        write(stream, rows(), Layout(job.grammar.patterns, counts, long))
+    for line in documents.describe_skipped():
+        note(line)
+    note(
+        f"Counted {n_matches:,} matches of {len(job.grammar):,} constructions in "
+        f"{n_documents:,} document(s), of {n_words:,} words in all."
+    )
+    if is_wide_csv and len(job.grammar) + 2 > _SPREADSHEET_COLUMNS:
+        note(f"Spreadsheets show only {_SPREADSHEET_COLUMNS:,} columns. For one, use --long.")

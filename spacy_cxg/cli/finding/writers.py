@@ -1,0 +1,153 @@
+"""The output formats of `spacy cxg extract`."""
+
+import json
+from collections import deque
+from collections.abc import Iterable
+from enum import Enum
+from typing import BinaryIO
+
+import typer
+from spacy.tokens import Doc, DocBin
+
+from ...datasets import Text
+from ...extraction import Statistics
+from ...grammar import Grammar
+from ..reporting import printable
+
+_MAX_COLUMN_WIDTH = 40
+# JSON allows these in a string, but many readers end a line at them.
+_LINE_SEPARATORS = {ord(c): f"\\u{ord(c):04x}" for c in "\x85\u2028\u2029"}
+
+
+class Format(str, Enum):
+    text = "text"
+    jsonl = "jsonl"
+    spacy = "spacy"
+
+
+class Writer:
+    """Writes docs one by one. This base class discards them."""
+
+    def __init__(self, stream: BinaryIO, grammar: Grammar, name_files: bool) -> None:
+        self.stream = stream
+        self.grammar = grammar
+        self.name_files = name_files
+
+    def write(self, source: Text, doc: Doc) -> None:
+        """Write a doc, or take what is needed of it: it may be freed soon after."""
+
+    def merge(self, written: bytes) -> None:
+        """Take over what another writer of this kind wrote for the next docs."""
+        self.stream.write(written)
+
+    def finish(self) -> None:
+        """Write whatever was held back."""
+
+
+class TextWriter(Writer):
+    """Each line of a doc, then a row for each construction that starts in it."""
+
+    def write(self, source: Text, doc: Doc) -> None:
+        spans = deque(doc._.constructions)
+        line_end = -1
+        for number, line in enumerate(source.text.split("\n"), source.line):
+            line_end += len(line) + 1
+            rows = []
+            while spans and spans[0].start_char < line_end:
+                span = spans.popleft()
+                rows.append((span.text, self.grammar.explain(span.label_)))
+            if line.strip():
+                place = f"{source.file}:{number}" if self.name_files else number
+                self._write_line(printable(f"{place}: {line}"), rows)
+
+    def _write_line(self, heading: str, rows: list[tuple[str, str]]) -> None:
+        if self.stream.isatty():
+            heading = typer.style(heading, bold=True)
+        lines = [heading, *_columns(rows or [("(no constructions)", "")]), "", ""]
+        self.stream.write("\n".join(lines).encode("utf-8", "replace"))
+
+
+class JsonlWriter(Writer):
+    """One JSON object for each doc."""
+
+    def write(self, source: Text, doc: Doc) -> None:
+        record = {
+            **({"file": source.file} if self.name_files else {}),
+            "line": source.line,
+            "text": source.text,
+            "tokens": [token.text for token in doc],
+            "constructions": [
+                {
+                    "label": span.label_,
+                    "text": source.text[span.start_char : span.end_char],
+                    "start": span.start,
+                    "end": span.end,
+                    "start_char": span.start_char,
+                    "end_char": span.end_char,
+                }
+                for span in doc._.constructions
+            ],
+        }
+        line = json.dumps(record, ensure_ascii=False)
+        if not line.isascii():
+            line = line.translate(_LINE_SEPARATORS)
+        self.stream.write(line.encode("utf-8", "replace") + b"\n")
+
+
+class DocBinWriter(Writer):
+    """A DocBin, which can only be written whole."""
+
+    def __init__(self, stream: BinaryIO, grammar: Grammar, name_files: bool) -> None:
+        super().__init__(stream, grammar, name_files)
+        self.docs = DocBin()
+
+    def write(self, source: Text, doc: Doc) -> None:
+        self.docs.add(doc)
+
+    def merge(self, written: bytes) -> None:
+        self.docs.merge(DocBin().from_bytes(written))
+
+    def finish(self) -> None:
+        self.stream.write(self.docs.to_bytes())
+
+
+WRITERS = {Format.text: TextWriter, Format.jsonl: JsonlWriter, Format.spacy: DocBinWriter}
+
+
+def format_statistics(stats: Statistics, grammar: Grammar, top: int) -> str:
+    """Return the report of `--stats`."""
+    covered = stats.covered / max(stats.tokens, 1)
+    figures = [
+        ("Docs", f"{stats.docs:,}", ""),
+        ("Sentences", f"{stats.sentences:,}", ""),
+        ("Tokens", f"{stats.tokens:,}", ""),
+        ("Candidates", f"{stats.candidates:,}", "matches, one for each span"),
+        ("AoC", f"{stats.aoc:.3f}", "candidates per token, mean over sentences"),
+        ("ACR", f"{stats.acr:.3f}", "share of tokens coverable without overlap, likewise"),
+        (
+            "Selected",
+            f"{stats.selected:,}",
+            f"{stats.distinct:,} distinct; {covered:.1%} of tokens",
+        ),
+    ]
+    width = max(len(value) for _, value, _ in figures)
+    lines = [f"{name:<12}{value:>{width}}  {about}".rstrip() for name, value, about in figures]
+    if commonest := stats.most_common(top):
+        lines += ["", "Commonest constructions"]
+        lines += _columns(
+            (grammar.explain(row.pattern), f"{row.selected:,}", " | ".join(row.examples))
+            for row in commonest
+        )
+    return "\n".join(lines)
+
+
+def _columns(rows: Iterable[tuple[str, ...]]) -> list[str]:
+    """Indent rows and align their columns, numbers to the right."""
+    cells = [[printable(cell) for cell in row] for row in rows]
+    columns = zip(*cells, strict=True)
+    widths = [min(max(map(len, column)), _MAX_COLUMN_WIDTH) for column in columns]
+    return [("    " + "  ".join(map(_pad, row, widths))).rstrip() for row in cells]
+
+
+def _pad(cell: str, width: int) -> str:
+    return cell.rjust(width) if cell.replace(",", "").isdecimal() else cell.ljust(width)

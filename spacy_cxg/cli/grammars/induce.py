@@ -1,0 +1,83 @@
+"""`spacy cxg induce`."""
+
+from pathlib import Path
+from typing import Annotated
+
+from typer import Option
+
+from ... import induction
+from ...datasets import Corpus, Unit
+from ...induction import Settings, report
+from ..options import CorpusPaths, Encoding, MetaFile, NProcess, RayAddress, TextKey, read_meta
+
+
+def induce(
+    corpus: CorpusPaths,
+    lang: Annotated[str, Option("--lang", "-l", help="A spaCy language code, such as en.")],
+    output: Annotated[Path, Option("--output", "-o", help="The grammar's folder.")],
+    tagger: Annotated[
+        str | None,
+        Option(
+            help="A grammar, a CoNLL-U treebank, a pipeline, or none. By default the language's."
+        ),
+    ] = None,
+    vectors: Annotated[
+        str | None, Option(help="A pipeline or a file of vectors. By default they are trained.")
+    ] = None,
+    classes: Annotated[
+        str | None, Option(help="A grammar or a file whose word classes to use.")
+    ] = None,
+    n_classes: Annotated[
+        int | None, Option(help="How many to learn. By default it suits the vocabulary.")
+    ] = None,
+    max_constructions: Annotated[
+        int, Option(help="The most that the grammar may have.")
+    ] = Settings.max_constructions,
+    max_slots: Annotated[int, Option(help="The most in a construction.")] = Settings.max_slots,
+    min_sources: Annotated[
+        int, Option(help="In how many files a construction must be at home.")
+    ] = Settings.min_sources,
+    min_count: Annotated[
+        int, Option(help="The fewest matches of a candidate in one part of the search.")
+    ] = Settings.min_count,
+    min_association: Annotated[
+        float, Option(help="The least ΔP between a pattern and its next slot.")
+    ] = Settings.min_association,
+    held_out_words: Annotated[
+        int, Option(help="The most to hold out for selection.")
+    ] = Settings.held_out_words,
+    seed: Annotated[int, Option(help="For the held-out text and the classes.")] = Settings.seed,
+    meta: MetaFile = None,
+    unit: Annotated[Unit, Option(help="Use paragraph for hard-wrapped text.")] = Unit.line,
+    text_key: TextKey = None,
+    encoding: Encoding = None,
+    n_process: NProcess = -1,
+    ray: RayAddress = None,
+    keep_work: Annotated[
+        bool, Option("--keep-work", help="Keep the stages, to try other settings quickly.")
+    ] = False,
+) -> None:
+    """Learn a grammar from text."""
+    grammar = induction.induce(
+        Corpus(corpus, unit, encoding, text_key, exclude=report.files_in(output)),
+        lang,
+        output,
+        tagger=tagger,
+        classes=classes,
+        vectors=vectors,
+        meta=read_meta(meta),
+        n_process=n_process,
+        ray=ray,
+        keep_work=keep_work,
+        progress=True,
+        n_classes=n_classes,
+        max_constructions=max_constructions,
+        max_slots=max_slots,
+        min_sources=min_sources,
+        min_count=min_count,
+        min_association=min_association,
+        held_out_words=held_out_words,
+        seed=seed,
+    )
+    print(report.headline(grammar))
+    print(f"Use it with --grammar {output}, and see {output / report.REPORT_NAME}.")

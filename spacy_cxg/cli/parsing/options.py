@@ -1,0 +1,76 @@
+"""The options that the Fluid Construction Grammar commands share, and the parser they describe."""
+
+from pathlib import Path
+from typing import Annotated
+
+from typer import Option
+
+from ...datasets.languages import load_pipeline
+from ...errors import SettingError
+from ...fcg import Settings, load_grammar
+from ...fcg.heuristics import LEARNED_STRATEGIES
+from ...fcg.loading import load_heuristics
+from ...pipeline import ConstructionParser
+
+FcgGrammar = Annotated[
+    str | None, Option("--grammar", "-g", help="A YAML or OFEF file. By default clevr.")
+]
+ParserModel = Annotated[
+    str | None, Option(help="A pipeline with cxg_parser, for its grammar, weights and settings.")
+]
+ParserName = Annotated[str | None, Option(help="Which parser, if the model has several.")]
+HeuristicsFile = Annotated[
+    Path | None, Option(help="Trained weights for the grammar. CLEVR's are in the package.")
+]
+Strategy = Annotated[
+    str | None,
+    Option(
+        "--strategy",
+        "-s",
+        help="depth_first, sets, priming, neural, neural_bindings, best_first or breadth_first.",
+    ),
+]
+Beam = Annotated[int | None, Option(help="How many open nodes a guided search keeps.")]
+MaxNodes = Annotated[int | None, Option(help="The most nodes in one search.")]
+MaxSeconds = Annotated[float | None, Option(help="The most seconds for one search.")]
+Everything = Annotated[bool, Option("--all", help="Give every solution, not just the first.")]
+ResultsFile = Annotated[
+    Path | None,
+    Option("--output", "-o", help="A file to write. The endings .jsonl and .html set the format."),
+]
+
+
+def open_parser(
+    grammar: str | None,
+    model: str | None,
+    component: str | None,
+    heuristics: Path | None,
+    strategy: str | None,
+    **limits: float | None,
+) -> ConstructionParser:
+    """Return the model's parser or a new one, with the given options in place of its own."""
+    if component and not model:
+        raise SettingError("--component names a part of a model. Add --model.")
+    parser = _parser_in(model, component) if model else ConstructionParser()
+    if grammar:
+        parser.grammar = load_grammar(grammar)
+    if heuristics:
+        parser.heuristics = load_heuristics(parser.grammar, heuristics)
+        if parser.strategy not in LEARNED_STRATEGIES:  # Or the weights would lie unused.
+            parser.strategy = (parser.heuristics.strategies or LEARNED_STRATEGIES)[-1]
+    parser.strategy = strategy.lower().replace("-", "_") if strategy else parser.strategy
+    parser.limits.update({name: limit for name, limit in limits.items() if limit is not None})
+    Settings().changed(parser.limits)
+    return parser
+
+
+def _parser_in(model: str, component: str | None) -> ConstructionParser:
+    pipes = load_pipeline(model).pipeline
+    parsers = {name: pipe for name, pipe in pipes if isinstance(pipe, ConstructionParser)}
+    if not parsers:
+        raise SettingError(f"the model {model!r} has no cxg_parser. Leave out --model.")
+    if component is None and len(parsers) == 1:
+        (component,) = parsers
+    if component not in parsers:
+        raise SettingError(f"{model}: give --component one of its parsers: {', '.join(parsers)}.")
+    return parsers[component]

@@ -1,0 +1,98 @@
+"""`spacy cxg parse`."""
+
+import json
+from enum import Enum
+from pathlib import Path
+from typing import Annotated, Any
+
+from typer import Argument, Option
+
+from ...errors import InputError, SettingError
+from ...fcg import Result, clevr, format_predicates, to_penman
+from ..options import Encoding
+from ..reporting import printable
+from . import options
+from .inputs import Inputs, read_utterance
+from .outputs import Outcome, choose_format, write_outcomes
+from .scenes import Scenes
+
+
+class MeaningFormat(str, Enum):
+    predicates = "predicates"
+    penman = "penman"
+    program = "program"
+    jsonl = "jsonl"
+    html = "html"
+
+
+def parse(
+    arguments: Annotated[
+        list[str] | None,
+        Argument(
+            metavar="INPUT", help="Utterances, or files with one a line; - is standard input."
+        ),
+    ] = None,
+    grammar: options.FcgGrammar = None,
+    strategy: options.Strategy = None,
+    output_format: Annotated[
+        MeaningFormat | None,
+        Option("--format", "-f", case_sensitive=False, help="By default predicates."),
+    ] = None,
+    output: options.ResultsFile = None,
+    everything: options.Everything = False,
+    scene: Annotated[
+        Path | None, Option(help="CLEVR's scene or scenes, as JSON, to answer the questions about.")
+    ] = None,
+    model: options.ParserModel = None,
+    component: options.ParserName = None,
+    heuristics: options.HeuristicsFile = None,
+    beam: options.Beam = None,
+    max_nodes: options.MaxNodes = None,
+    max_seconds: options.MaxSeconds = None,
+    encoding: Encoding = None,
+) -> None:
+    """Find the meanings of utterances with a Fluid Construction Grammar."""
+    inputs = Inputs(arguments, encoding)
+    sources = [*inputs.files, grammar, heuristics, scene]
+    chosen = choose_format(output_format and output_format.value, output, "predicates", sources)
+    if scene and chosen in (MeaningFormat.program, MeaningFormat.html):
+        raise SettingError(f"the format {chosen} has no place for --scene's answers. Use jsonl.")
+    limits = {"beam": beam, "max_nodes": max_nodes, "max_seconds": max_seconds}
+    parser = options.open_parser(grammar, model, component, heuristics, strategy, **limits)
+    parser.initialize()
+    scenes = Scenes(scene) if scene else None
+
+    def run(line: str) -> list[Outcome]:
+        utterance, record = read_utterance(line)
+        results = parser.comprehend_all(utterance) if everything else []
+        return [describe(result, record) for result in results or [parser.comprehend(utterance)]]
+
+    def describe(result: Result, record: dict[str, Any]) -> Outcome:
+        more: dict[str, Any] = {}
+        if result.ok and scenes:
+            try:
+                more["answer"] = clevr.execute(clevr.to_program(result.meaning), scenes.of(record))
+            except InputError as error:
+                more["reason"] = str(error).removesuffix(".")
+        return Outcome(result, _as_text(result, chosen, more), more)
+
+    write_outcomes(inputs.utterances(), run, chosen, output)
+
+
+def _as_text(result: Result, output_format: str, more: dict[str, Any]) -> str:
+    """Return what `formulate` reads: a program on one line, or a paragraph under comments."""
+    if output_format == MeaningFormat.program:
+        return json.dumps(clevr.to_program(result.meaning)) if result.ok else ""
+    lines = [f"# {printable(result.utterance)}"]
+    if "answer" in more:
+        answer = more["answer"]
+        lines.append(f"# answer: {('no', 'yes')[answer] if isinstance(answer, bool) else answer}")
+    elif "reason" in more:
+        lines.append(f"# no answer: {printable(more['reason'])}")
+    if not result.ok:
+        lines.append(f"# no parse: {printable(str(result.reason))}")
+    elif output_format == MeaningFormat.penman:
+        lines.append(to_penman(result.meaning, indent=4))
+    else:
+        lines.append(format_predicates(result.meaning))
+    return "\n".join(lines) + "\n"

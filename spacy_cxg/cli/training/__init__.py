@@ -1,0 +1,1 @@
+"""Training with constructions: `convert`, `compare` and `crossvalidate`, each in its own module."""

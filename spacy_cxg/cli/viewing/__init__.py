@@ -1,0 +1,1 @@
+"""Looking at constructions: `render`, `constructicon` and `classes`, each in its own module."""

@@ -1,0 +1,142 @@
+"""`spacy cxg constructicon`."""
+
+from enum import Enum
+from pathlib import Path
+from typing import Annotated
+
+from spacy.language import Language
+from tqdm import tqdm
+from typer import Argument, Option
+
+from ...datasets import Corpus, Unit
+from ...display import explore
+from ...display.explorer.projection import check_projection
+from ...errors import InputError, SettingError
+from ...grammar import default_grammar, load_grammar
+from ...grammar.loading import for_pipeline
+from ...io.output import atomic_write
+from ...ml.hypergraph.attention import embedding_kind, read_embeddings, rhgat_components
+from ...network import KINDS, Concordance, Constructicon
+from ...network.concordance import MAX_LINES
+from ..finding.annotating import process
+from ..options import (
+    Component,
+    DocUnit,
+    Encoding,
+    GrammarLanguage,
+    GrammarName,
+    Sentences,
+    TagSource,
+    TextKey,
+)
+from ..pipelines import build_pipeline
+from ..reporting import note
+from . import pages
+
+CANDIDATES_KEY = "cxg_matches"
+
+
+class Projection(str, Enum):
+    pca = "pca"
+    tsne = "tsne"
+
+
+def constructicon(
+    output: Annotated[
+        Path, Option("--output", "-o", help="The HTML file to write, or a .graphml file.")
+    ],
+    files: Annotated[
+        list[str] | None,
+        Argument(metavar="CORPUS", help="Files or folders, for frequencies and a concordance."),
+    ] = None,
+    corpus: Annotated[
+        list[str] | None, Option(help="The same as CORPUS. Repeat it for more files.")
+    ] = None,
+    lang: GrammarLanguage = None,
+    grammar: GrammarName = None,
+    model: Annotated[
+        str | None, Option(help="A spaCy pipeline. A trained one's embeddings are used.")
+    ] = None,
+    component: Component = None,
+    neighbours: Annotated[int, Option(help="How many nearest constructions: the paper's k.")] = 15,
+    gamma: Annotated[float, Option(help="The weight of the cosine distance.")] = 10.0,
+    projection: Annotated[
+        Projection, Option(help="How to make the map. tsne needs scikit-learn.")
+    ] = Projection.pca,
+    lines: Annotated[
+        int, Option(min=0, max=MAX_LINES, help="Concordance lines for each construction.")
+    ] = 5,
+    seed: Annotated[int, Option(help="The seed for the lines and for t-SNE.")] = 0,
+    unit: DocUnit = Unit.line,
+    sentences: Sentences = False,
+    tags: TagSource = None,
+    text_key: TextKey = None,
+    encoding: Encoding = None,
+    title: Annotated[str | None, Option(help="By default it names the grammar.")] = None,
+) -> None:
+    """Explore the network of a grammar's constructions, as one HTML file."""
+    files = [*(corpus or ()), *(files or ())]
+    is_graphml = output.suffix.lower() == ".graphml"
+    if is_graphml and files:
+        raise SettingError("GraphML holds only the network. Leave out the corpus, or write HTML.")
+    documents = Corpus(files, unit, encoding, text_key, exclude=[output])
+    pages.check_output(output, documents, grammar)
+    check_projection(projection.value)
+    nlp = None
+    if files or model:
+        config = {"candidates_key": CANDIDATES_KEY, **({"tags": tags.value} if tags else {})}
+        nlp, finder = build_pipeline(lang, grammar, model, sentences, config)
+        loaded = finder.grammar
+    else:
+        lang = lang and lang.lower()
+        loaded = load_grammar(grammar, lang) if grammar else default_grammar(lang or "en")
+        loaded = for_pipeline(loaded, lang or "en", borrow_tagger=False)
+    embeddings = None
+    if nlp and (component or rhgat_components(nlp)):
+        embeddings = read_embeddings(nlp, component)
+        if embedding_kind(nlp, component) == "table":
+            note(
+                "This model has a free vector for each construction, and a short training leaves "
+                'most of them random. With embedding = "slots", related ones lie closer.'
+            )
+    elif model or projection is Projection.tsne:
+        note("There is no map, because no --model has an R-HGAT layer.")
+    network = Constructicon(loaded, embeddings, k=neighbours, gamma=gamma)
+
+    if is_graphml:
+        network.to_graphml(output)
+    else:
+        with atomic_write(output) as stream:
+            concordance = _read_corpus(nlp, documents, lines, seed) if nlp and files else None
+            if network.trained and projection is Projection.tsne:
+                note("Making the map with t-SNE, which can take half a minute.")
+            page = explore(
+                network, concordance, title=title, projection=projection.value, seed=seed
+            )
+            stream.write(page.encode())
+        for notice in page.notices:
+            note(notice)
+    links = ", ".join(f"{len(network.rows(kind)):,} {kind}" for kind in KINDS)
+    note(f"Wrote {output}: {len(network):,} constructions; {links} links.")
+
+
+def _read_corpus(nlp: Language, corpus: Corpus, lines: int, seed: int) -> Concordance:
+    concordance = Concordance(lines=lines, seed=seed, candidates_key=CANDIDATES_KEY)
+    # What comes after the extractor, such as a transformer, would only cost time.
+    writers = [
+        name
+        for name, pipe in nlp.pipeline
+        if getattr(pipe, "candidates_key", None) == CANDIDATES_KEY
+    ]
+    with (
+        nlp.select_pipes(disable=nlp.pipe_names[nlp.pipe_names.index(writers[0]) + 1 :]),
+        tqdm(corpus.texts(), unit=" docs", delay=1, leave=False, disable=None) as texts,
+    ):
+        for text, doc in process(nlp, texts):
+            concordance.add(doc, pages.place(text, corpus))
+    for line in corpus.describe_skipped():
+        note(line)
+    if not concordance.tokens:
+        named = ", ".join(map(str, corpus.paths[:3]))
+        raise InputError(f"{named}: there is no text. Check the path, or leave out the corpus.")
+    return concordance

@@ -1,0 +1,126 @@
+"""`spacy cxg render`."""
+
+from itertools import tee
+from pathlib import Path
+from typing import Annotated
+
+from spacy.language import Language
+from spacy.matcher import PhraseMatcher
+from spacy.tokens import Doc
+from spacy.util import filter_spans
+from tqdm import tqdm
+from typer import Argument, Option
+
+from ... import display
+from ...datasets import Corpus, Text, Unit
+from ...display.text.view import MAX_TOKENS
+from ...errors import InputError, SettingError
+from ...io.output import atomic_write
+from ...io.text import display_name
+from ...pipeline import AspectClassifier
+from ...pipeline.scorers import ASPECTS_KEY
+from ..options import (
+    Component,
+    DocUnit,
+    Encoding,
+    GrammarLanguage,
+    GrammarName,
+    SelectionName,
+    Sentences,
+    TagSource,
+    TextKey,
+)
+from ..pipelines import build_pipeline
+from ..reporting import note
+from . import pages
+
+
+def render(
+    files: Annotated[
+        list[str],
+        Argument(metavar="FILE", help="Files or folders of text, JSONL or CoNLL-U, or -."),
+    ],
+    output: Annotated[Path, Option("--output", "-o", help="The HTML file to write.")],
+    lang: GrammarLanguage = None,
+    grammar: GrammarName = None,
+    candidates: Annotated[
+        bool, Option("--candidates", help="Also show the matches that were not selected.")
+    ] = False,
+    model: Annotated[
+        str | None, Option(help="A spaCy pipeline. A trained one's attention is shown.")
+    ] = None,
+    component: Component = None,
+    aspect: Annotated[
+        list[str] | None, Option(help="A term for the model to judge. Repeat it for more.")
+    ] = None,
+    unit: DocUnit = Unit.line,
+    sentences: Sentences = False,
+    selection: SelectionName = None,
+    tags: TagSource = None,
+    text_key: TextKey = None,
+    encoding: Encoding = None,
+    title: Annotated[str | None, Option(help="By default, the files' names.")] = None,
+    max_tokens: Annotated[int, Option(min=1, help="Where the page ends.")] = MAX_TOKENS,
+) -> None:
+    """Show the constructions over a text, as one HTML file."""
+    corpus = Corpus(files, unit, encoding, text_key, exclude=[output])
+    pages.check_output(output, corpus, grammar)
+    given = {"tags": tags and tags.value, "selection": selection and selection.value}
+    config = {key: value for key, value in given.items() if value is not None}
+    nlp, _ = build_pipeline(lang, grammar, model, sentences, config)
+    aspects_key = _aspects_key(nlp, has_terms=bool(aspect))
+    terms = PhraseMatcher(nlp.vocab, attr="LOWER")
+    unseen = {term.strip().lower() for term in aspect or ()} - {""}
+    for term in unseen:
+        terms.add(term, [nlp.make_doc(term)])
+
+    def process(text: Text) -> Doc:
+        doc = _make_doc(nlp, text)
+        if aspect:
+            found = filter_spans(terms(doc, as_spans=True))
+            unseen.difference_update(span.label_ for span in found)
+            doc.spans[aspects_key] = [doc[span.start : span.end] for span in found]
+        return nlp(doc)
+
+    with (
+        atomic_write(output) as stream,
+        tqdm(corpus.texts(), unit=" docs", delay=1, leave=False, disable=None) as progress,
+    ):
+        for_docs, for_names = tee(progress)
+        page = display.render(
+            map(process, for_docs),
+            nlp,
+            candidates=candidates,
+            component=component,
+            aspects_key=aspects_key,
+            title=title or ", ".join(display_name(Path(file).name) for file in files),
+            names=(pages.place(text, corpus) for text in for_names),
+            max_tokens=max_tokens,
+        )
+        stream.write(page.encode())
+    for line in corpus.describe_skipped():
+        note(line)
+    if unseen:
+        note(f"Not marked as an aspect anywhere on the page: {', '.join(sorted(unseen))}.")
+    for notice in page.notices:
+        note(notice)
+    note(f"Wrote {output}.")
+
+
+def _make_doc(nlp: Language, text: Text) -> Doc:
+    """Tokenize a text, or name its place if it is too long for the pipeline."""
+    if len(text.text) > nlp.max_length:
+        raise InputError(
+            f"{text.file}, line {text.line}: the doc is longer than the model's limit of "
+            f"{nlp.max_length:,} characters. Choose a smaller unit (--unit)."
+        )
+    return nlp.make_doc(text.text)
+
+
+def _aspects_key(nlp: Language, has_terms: bool) -> str:
+    judges = [pipe for _, pipe in nlp.pipeline if isinstance(pipe, AspectClassifier)]
+    if has_terms and not judges:
+        raise SettingError("--aspect needs a pipeline that has cxg_aspects. Name one (--model).")
+    if judges and not has_terms and judges[0].aspects_from is None:
+        note("The model judges aspects but does not find them. Name some: --aspect food")
+    return judges[0].spans_key if judges else ASPECTS_KEY

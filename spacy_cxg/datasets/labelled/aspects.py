@@ -1,0 +1,174 @@
+"""Placing an aspect in its sentence, and naming its polarity."""
+
+import re
+import unicodedata
+import warnings
+from collections.abc import Iterable
+from itertools import islice
+
+from ...errors import CxGWarning, InputError
+from ..limits import MAX_TEXT_CHARS
+from .options import ReadOptions
+from .records import BadRecord, Dataset, Item, Mark, Reason, quoted
+
+PLACEHOLDER = "$T$"
+CONFLICT = "conflict"
+POLARITIES = {
+    **dict.fromkeys(["positive", "pos", "1"], "positive"),
+    **dict.fromkeys(["neutral", "neu", "0"], "neutral"),
+    **dict.fromkeys(["negative", "neg", "-1"], "negative"),
+    CONFLICT: CONFLICT,
+}
+
+_ENOUGH_TO_EXPECT_A_NEGATIVE = 20
+_NULL = "NULL"
+_GAP = "*"
+_OFFSET = re.compile(r"\s*(\d{1,9})(?:[.,]0*)?\s*")
+_BRACKETS = {"LRB": "(", "RRB": ")", "LSB": "[", "RSB": "]", "LCB": "{", "RCB": "}"}
+_BRACKET = re.compile("-([LR][RSC]B)-", re.IGNORECASE | re.ASCII)
+
+Place = tuple[int, int]
+
+
+class AspectCollector:
+    """Gathers a data set's aspects, with one item for each sentence."""
+
+    def __init__(self, dataset: Dataset, options: ReadOptions) -> None:
+        self._dataset = dataset
+        self._options = options
+        self._items: dict[str, Item] = {}
+
+    def sentence(self, text: str, line: int, merge: bool = True) -> Item:
+        """Return the text's item, which is new unless `merge` finds an earlier one."""
+        if not merge or text not in self._items:
+            self._items[text] = Item(text, line)
+            self._dataset.items.append(self._items[text])
+        return self._items[text]
+
+    def add(self, text: str, place: Place, label: str, line: int) -> None:
+        """Mark an aspect in its text's latest item, unless its label rules that out."""
+        polarity = self._polarity(label)
+        if not polarity:
+            raise BadRecord(Reason.no_label)
+        if polarity == CONFLICT and not self._options.keep_conflict:
+            raise BadRecord(Reason.conflict)
+        if polarity not in POLARITIES and polarity not in self._options.label_map.values():
+            raise BadRecord(Reason.unknown_polarity, quoted(label))
+        self.sentence(text, line).marks.append(Mark(*place, polarity))
+
+    def skip(self, problem: BadRecord, label: str, line: int) -> None:
+        self._dataset.skipped.append(problem.at(line, self._polarity(label) or None))
+
+    def check_scale(self, labels: Iterable[tuple[int, str]], zero_is_neutral: bool) -> None:
+        """Refuse numbers that may not mean -1, 0 and 1: as 0, 1, 2 they would all be misread."""
+        lines: dict[str, int] = {}
+        labels = list(labels)
+        for line, label in labels:
+            lines.setdefault(self._options.label(label), line)
+        if "-1" in lines or not lines.keys() & {"0", "1"}:
+            return
+        doubtful = [label for label in lines if label.isdecimal() and label not in POLARITIES]
+        if "0" in lines and not zero_is_neutral:
+            doubtful.append("0")
+        if not doubtful and "0" in lines and len(labels) >= _ENOUGH_TO_EXPECT_A_NEGATIVE:
+            warnings.warn(
+                f"{self._dataset.file}, line {lines['0']}: 0 is read as neutral, but the file has "
+                "no -1. If 0 means negative, add --label-map 0=negative",
+                CxGWarning,
+                stacklevel=4,
+            )
+        if doubtful:
+            raise InputError(
+                f"{self._dataset.file}, line {lines[doubtful[0]]}: the polarity "
+                f"{quoted(doubtful[0])} is ambiguous, as the file's scale may not be -1, 0, 1. "
+                "Name each number, as in --label-map 0=negative,1=neutral,2=positive"
+            )
+
+    def _polarity(self, written: str) -> str:
+        label = self._options.label(written)
+        return POLARITIES.get(label, label)
+
+
+def fill_placeholder(template: str, term: str) -> tuple[str, Place]:
+    """Put the term wherever `$T$` stands, and return the text with the first such place."""
+    if PLACEHOLDER not in template:
+        raise BadRecord(Reason.no_placeholder)
+    term = _restore_brackets(_explicit(term))
+    parts = [_restore_brackets(part) for part in template.strip().split(PLACEHOLDER)]
+    del parts[MAX_TEXT_CHARS // len(term) + 2 :]  # Enough for the text to be refused as too long.
+    return term.join(parts), (len(parts[0]), len(parts[0]) + len(term))
+
+
+def place_by_offsets(text: str, term: str | None, start: str, end: str) -> Place:
+    """Check offsets against the text and the term, and trim the space that they cover."""
+    term = None if term is None else _explicit(term)
+    first, last = _OFFSET.fullmatch(start), _OFFSET.fullmatch(end)
+    if not (first and last and int(first[1]) < int(last[1]) <= len(text)):
+        raise BadRecord(Reason.wrong_offsets, f"{quoted(start)} to {quoted(end)}")
+    covered = text[int(first[1]) : int(last[1])]
+    found = covered.strip()
+    if not found or (term is not None and not _spells(found, term)):
+        detail = f"they cover {quoted(covered)}" + (f", not {quoted(term)}" if term else "")
+        raise BadRecord(Reason.wrong_offsets, detail)
+    offset = int(last[1]) - len(covered.lstrip())
+    return offset, offset + len(found)
+
+
+def place_in_cell(text: str, term: str | None, start: str, end: str) -> Place:
+    """A table's line ends are read as one character, but its offsets may have counted two."""
+    first, last = _OFFSET.fullmatch(start), _OFFSET.fullmatch(end)
+    if not (first and last and "\n" in text):
+        return place_by_offsets(text, term, start, end)
+    doubled = text.replace("\n", "\r\n")
+    shifted = [str(int(n[1]) - doubled.count("\r\n", 0, int(n[1]) + 1)) for n in (first, last)]
+    places, problems = [], []
+    for offsets in ((start, end), shifted):
+        try:
+            places.append(place_by_offsets(text, term, *offsets))
+        except BadRecord as problem:
+            problems.append(problem)
+    if not places:
+        raise problems[0]
+    return min(places, key=lambda place: _count_cuts(text, place))
+
+
+def place_by_search(text: str, term: str) -> Place:
+    """Find the term's only occurrence: as whole words if there is one, else inside a word."""
+    term = _explicit(term)
+    pattern = r"\s+".join(map(re.escape, term.split()))
+    # The lookahead finds occurrences that overlap, too.
+    for search in (rf"(?<!\w)(?=({pattern})(?!\w))", f"(?=({pattern}))"):
+        found = list(islice(re.finditer(search, text, re.IGNORECASE), 2))
+        if len(found) > 1:
+            raise BadRecord(Reason.ambiguous_term, f"{quoted(term)} needs offsets")
+        if found:
+            return found[0].span(1)
+    raise BadRecord(Reason.missing_term, quoted(term))
+
+
+def _count_cuts(text: str, place: Place) -> int:
+    """Count the ends that lie within a word. Scripts with no case may well have no spaces."""
+    around = (text[end - 1 : end + 1] for end in place if 0 < end < len(text))
+    return sum(all(letter.lower() != letter.upper() for letter in two) for two in around)
+
+
+def _explicit(term: str) -> str:
+    if term.strip() in ("", _NULL):
+        raise BadRecord(Reason.no_target)
+    return term.strip()
+
+
+def _spells(found: str, term: str) -> bool:
+    found, term = _fold(found), _fold(term)
+    # A gapped target's offsets may end after any of its parts, so only the first is checked.
+    head, gap, _ = term.partition(f" {_GAP} ")
+    return found.startswith(head) if gap else found == term
+
+
+def _fold(text: str) -> str:
+    text = unicodedata.normalize("NFC", text)
+    return " ".join(text.replace("İ", "i").replace("ı", "i").casefold().split())
+
+
+def _restore_brackets(text: str) -> str:
+    return _BRACKET.sub(lambda name: _BRACKETS[name[1].upper()], text)

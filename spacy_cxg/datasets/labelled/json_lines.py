@@ -1,0 +1,122 @@
+"""Cutting JSONL into rows."""
+
+import json
+import re
+from collections.abc import Iterator
+from dataclasses import replace
+from typing import Any
+
+from ...errors import InputError
+from ..limits import MAX_DEPTH
+from .columns import columns_error, match_columns, missing_roles, plain_name
+from .options import ReadOptions
+from .records import BadRecord, Dataset, Reason, Skipped, Task, quoted
+from .rows import Row
+
+_ASPECT_LISTS = ("aspects", "aspectterms", "opinions")
+_STRING_OR_BRACKET = re.compile(r'"(?:[^"\\]+|\\.?)*"?|[\[\]{}]')
+SURROGATE = re.compile("[\ud800-\udfff]")
+
+Fields = dict[str, Any]
+
+
+def read_json_lines(lines: list[str], dataset: Dataset, options: ReadOptions) -> list[Row]:
+    """Return the rows by role, and note the keys used and bad lines in `dataset`."""
+    wholes = list(_objects(lines, dataset))
+    first = next(line.strip() for line in lines if line.strip())
+    # A list with an object on each line would lose all but the last to their commas.
+    if not wholes or first == "[" or first.startswith("[{"):
+        raise InputError(
+            f"{dataset.file}, line {dataset.skipped[0].line}: this is not JSONL. "
+            "Write one whole object on each line, with no list around them."
+        )
+    if options.task in (None, Task.aspects) and any(_aspect_list(whole) for _, whole in wholes):
+        options = replace(options, task=Task.aspects)
+        objects = [(line, *entry) for line, whole in wholes for entry in _flatten(whole, options)]
+    else:
+        objects = [(line, whole, True) for line, whole in wholes]
+    keys = list({key: None for _, fields, _ in objects for key in fields})
+    columns = match_columns(keys, options)
+    if missing_roles(columns, options):
+        raise columns_error(f"{dataset.file}, line {objects[0][0]}", keys, options)
+    dataset.columns = {role: keys[index] for role, index in columns.items()}
+    if options.task == Task.aspects and not columns.keys() & {"aspect", "start"}:
+        raise InputError(f"{dataset.file}: no key holds an aspect's term. Name it with --aspect.")
+    rows = []
+    for line, fields, has_aspect in objects:
+        try:
+            cells = {role: _cell(fields.get(key), key) for role, key in dataset.columns.items()}
+            rows.append(Row(line, cells, has_aspect))
+        except BadRecord as problem:
+            dataset.skipped.append(problem.at(line))
+    return rows
+
+
+def _objects(lines: list[str], dataset: Dataset) -> Iterator[tuple[int, Fields]]:
+    # Numbers stay as written, like a table's cells.
+    decoder = json.JSONDecoder(parse_float=str, parse_int=str, strict=False)
+    for number, line in enumerate(lines, 1):
+        if not line.strip():
+            continue
+        if is_too_deep(line):
+            raise InputError(
+                f"{dataset.file}, line {number}: the JSON nests deeper than the limit of "
+                f"{MAX_DEPTH}. Flatten it."
+            )
+        try:
+            value = decoder.decode(line)
+        except json.JSONDecodeError as error:
+            detail = f"{error.msg.removesuffix(' at')} at character {error.colno}"
+            dataset.skipped.append(Skipped(number, Reason.bad_json, detail))
+            continue
+        if isinstance(value, dict):
+            yield number, value
+        else:
+            dataset.skipped.append(Skipped(number, Reason.bad_json, quoted(line)))
+
+
+def is_too_deep(line: str) -> bool:
+    """Whether a line of JSON nests past MAX_DEPTH, which could overflow the parser's stack."""
+    if line.count("[") + line.count("{") <= MAX_DEPTH:
+        return False
+    depth = 0
+    for found in _STRING_OR_BRACKET.finditer(line):
+        depth += (found[0] in "[{") - (found[0] in "]}")
+        if depth > MAX_DEPTH:
+            return True
+    return False
+
+
+def _aspect_list(fields: Fields) -> list[Fields] | None:
+    for key, value in fields.items():
+        is_list = isinstance(value, list) and all(isinstance(entry, dict) for entry in value)
+        if is_list and plain_name(key) in _ASPECT_LISTS:
+            return value
+    return None
+
+
+def _flatten(fields: Fields, options: ReadOptions) -> list[tuple[Fields, bool]]:
+    """Give each listed aspect its sentence's text, as a table would, but not its label."""
+    if (listed := _aspect_list(fields)) is None:
+        return [(fields, True)]
+    keys = list(fields)
+    index = match_columns(keys, options).get("text")
+    text = {} if index is None else {keys[index]: fields[keys[index]]}
+    # Annotation tools call a span's own words its text.
+    entries = [
+        {"term" if key == "text" else key: value for key, value in entry.items()}
+        for entry in listed
+    ]
+    return [(entry | text, True) for entry in entries] or [(text, False)]
+
+
+def _cell(value: Any, key: str) -> str:
+    if isinstance(value, bool):
+        return str(value).lower()
+    if value is None or isinstance(value, float):  # Only NaN and infinities are floats here.
+        return ""
+    if not isinstance(value, str):
+        raise BadRecord(Reason.bad_value, f"{quoted(key)} holds a list or an object")
+    if SURROGATE.search(value):
+        raise BadRecord(Reason.bad_value, f"{quoted(key)} holds half of an escaped character")
+    return value

@@ -1,0 +1,125 @@
+"""Reading a labelled file, whose format is told from its content."""
+
+import re
+import warnings
+from itertools import islice
+from pathlib import Path
+
+from ...errors import CxGWarning, InputError, SettingError
+from ...io.text import StrPath, display_name, read_lines
+from ..limits import (
+    MAX_CLASSES,
+    MAX_FILE_CHARS,
+    MAX_FILE_LINES,
+    MAX_SYMBOLS_IN_A_WORD,
+    MAX_TEXT_CHARS,
+    has_too_many_symbols,
+)
+from .json_lines import read_json_lines
+from .options import ReadOptions
+from .records import Dataset, FileFormat, Task, count_labels, quoted
+from .rows import read_rows
+from .semeval_xml import read_xml
+from .tables import read_table
+from .three_line import is_three_line, read_three_line
+
+_HEAD_LINES = 300
+_XML_START = re.compile(r"<(\?xml|!--|!DOCTYPE|[A-Za-z][\w:.-]*[\s>/])")
+_JSON_START = re.compile(r'(\[\s*)?\{\s*["}]|\[\s*\{?$|\{$')
+_DECLARED_ENCODING = re.compile(r"""<\?xml[^>]*encoding\s*=\s*["']([\w.-]+)""")
+
+
+def read_dataset(path: StrPath, options: ReadOptions | None = None) -> Dataset:
+    """Read a labelled file without tokenizing it. Bad records are listed in `skipped`."""
+    options = options or ReadOptions()
+    lines = _load(path, options.encoding)
+    dataset = Dataset(display_name(path), FileFormat(options.format or _detect(lines, options)))
+    if dataset.format in (FileFormat.xml, FileFormat.three_line):
+        if options.columns or options.task not in (None, Task.aspects):
+            raise SettingError(
+                f"{dataset.file}: the {dataset.format.value} format holds aspects, and has no "
+                "columns. Drop --task and the columns' names."
+            )
+        read = read_xml if dataset.format is FileFormat.xml else read_three_line
+        read(lines, dataset, options)
+    else:
+        cut = read_json_lines if dataset.format is FileFormat.jsonl else read_table
+        read_rows(cut(lines, dataset, options), dataset, options)
+    dataset.skipped.sort(key=lambda skipped: skipped.line)
+    _check(dataset)
+    return dataset
+
+
+def _load(path: StrPath, encoding: str | None) -> list[str]:
+    name = display_name(path)
+    lines: list[str] = []
+    size = 0
+    for line in read_lines(path, encoding):
+        declared = not lines and not encoding and _DECLARED_ENCODING.match(line)
+        # A pipe cannot be read again, and the kinds of UTF are told apart by their bytes.
+        if declared and not declared[1].lower().startswith("utf") and Path(path).is_file():
+            try:
+                return _load(path, declared[1])
+            except SettingError as error:
+                raise InputError(f"{name}, line 1: {error}") from None
+        lines.append(line)
+        size += len(line)
+        if size > MAX_FILE_CHARS or len(lines) > MAX_FILE_LINES:
+            raise InputError(
+                f"{name}, line {len(lines)}: the file is over the limit of {MAX_FILE_CHARS:,} "
+                f"characters or {MAX_FILE_LINES:,} lines. Convert it in parts, into one folder."
+            )
+    if not any(line.strip() for line in lines):
+        raise InputError(f"{name}: the file is empty. Check the path.")
+    return lines
+
+
+def _detect(lines: list[str], options: ReadOptions) -> FileFormat:
+    """The reader of tables decides between csv and tsv."""
+    head = list(islice(filter(None, map(str.strip, lines)), _HEAD_LINES))
+    if is_three_line(head, options):
+        return FileFormat.three_line
+    if _XML_START.match(head[0] + " "):
+        return FileFormat.xml
+    if _JSON_START.match(head[0]) or sum(line.startswith('{"') for line in head) * 2 > len(head):
+        return FileFormat.jsonl
+    return FileFormat.csv
+
+
+def _check(dataset: Dataset) -> None:
+    name = dataset.file
+    counts = count_labels(dataset.items)
+    if not (dataset.items if dataset.task is Task.regression else counts):
+        if not dataset.skipped:
+            raise InputError(f"{name}: it has no labelled records. Check that it is the gold file.")
+        line, reason, detail, _ = dataset.skipped[0]
+        raise InputError(
+            f"{name}, line {line}: {reason.value}{detail and f' ({detail})'}, and no other record "
+            "can be converted either. Check the file and the options."
+        )
+    for item in dataset.items:
+        if len(item.text) > MAX_SYMBOLS_IN_A_WORD:
+            _check_long_text(item.text, f"{name}, line {item.line}")
+    if dataset.task is Task.classes:
+        column = quoted(dataset.columns["label"])
+        if len(counts) > MAX_CLASSES:
+            raise InputError(
+                f"{name}: column {column} has {len(counts):,} labels, over the limit of "
+                f"{MAX_CLASSES:,}. Name another column with --label."
+            )
+        if len(counts) == 1:
+            message = f"{name}: column {column} has one label only, and training needs two."
+            warnings.warn(message, CxGWarning, stacklevel=3)
+
+
+def _check_long_text(text: str, place: str) -> None:
+    if len(text) > MAX_TEXT_CHARS:
+        raise InputError(
+            f"{place}: the text is longer than the limit of {MAX_TEXT_CHARS:,} characters. "
+            "Shorten it."
+        )
+    if has_too_many_symbols(text):
+        raise InputError(
+            f"{place}: a stretch with no space has more than the limit of "
+            f"{MAX_SYMBOLS_IN_A_WORD:,} punctuation marks and symbols. Shorten it."
+        )

@@ -1,0 +1,157 @@
+"""Turning the rows of a table or of JSONL into items for their task."""
+
+from typing import NamedTuple
+
+from ...errors import InputError
+from ..pairs import pair
+from .aspects import (
+    PLACEHOLDER,
+    AspectCollector,
+    fill_placeholder,
+    place_by_offsets,
+    place_by_search,
+    place_in_cell,
+)
+from .columns import CLASS_NAMES, SCORE_NAMES, SPAN_LABELS, plain_name
+from .options import ReadOptions
+from .records import BadRecord, Dataset, FileFormat, Item, Mark, Reason, Skipped, Task, quoted
+from .scores import find_decimal_mark, is_number, parse_number
+
+# MNLI writes a dash where its annotators disagreed; the others are R's, pandas' and Excel's gaps.
+_NO_LABEL = {"", "-", "na", "n/a", "#n/a", "nan", "null"}
+_MAX_SCALE_STEPS = 11  # a rating from 0 to 10
+
+
+class Row(NamedTuple):
+    """A record's cells by role. JSONL can also list a sentence that has no aspect."""
+
+    line: int
+    cells: dict[str, str]
+    has_aspect: bool = True
+
+
+def read_rows(rows: list[Row], dataset: Dataset, options: ReadOptions) -> None:
+    dataset.task = _choose_task(rows, dataset, options)
+    if dataset.task is Task.aspects:
+        _read_aspects(rows, dataset, options)
+    elif dataset.task is Task.spans:
+        _read_spans(rows, dataset)
+    else:
+        _read_texts(rows, dataset, options)
+
+
+def _choose_task(rows: list[Row], dataset: Dataset, options: ReadOptions) -> Task:
+    has_aspects = "aspect" in dataset.columns or "start" in dataset.columns
+    task = Task(options.task) if options.task else Task.aspects if has_aspects else None
+    if task is Task.aspects and not has_aspects:
+        raise InputError(f"{dataset.file}: no aspect column. Name it with --aspect.")
+    if has_aspects and (task is not Task.aspects or "second_text" in dataset.columns):
+        raise InputError(
+            f"{dataset.file}: aspects go with neither a second text nor another task. "
+            "Drop one of the options."
+        )
+    if task or "label" not in dataset.columns:
+        return task or Task.spans
+    return _classes_or_scores(rows, dataset, options)
+
+
+def _classes_or_scores(rows: list[Row], dataset: Dataset, options: ReadOptions) -> Task:
+    """The column's name comes first, so that a train and a test file are read alike."""
+    labels = [(row.line, options.label(row.cells["label"])) for row in rows]
+    labels = [(line, label) for line, label in labels if label not in _NO_LABEL]
+    numbers = {label for label in {label for _, label in labels} if is_number(label)}
+    name = plain_name(dataset.columns["label"])
+    if numbers and name in SCORE_NAMES:
+        return Task.regression
+    if sum(label in numbers for _, label in labels) * 2 <= len(labels):
+        return Task.classes
+    if not all(label.lstrip("-").isdecimal() for label in numbers):
+        return Task.regression
+    if name in CLASS_NAMES or len(numbers) <= _MAX_SCALE_STEPS:
+        return Task.classes
+    raise InputError(
+        f"{dataset.file}, line {labels[0][0]}: the {len(numbers):,} whole numbers in column "
+        f"{quoted(dataset.columns['label'])} may be classes or scores. "
+        "Choose --task classes or --task regression."
+    )
+
+
+def _read_texts(rows: list[Row], dataset: Dataset, options: ReadOptions) -> None:
+    marks = ""
+    has_plus = any(options.label(row.cells["label"]) == "+" for row in rows)
+    no_label = _NO_LABEL - {"-"} if has_plus else _NO_LABEL
+    if dataset.task is Task.regression:
+        cells = ((row.line, row.cells["label"]) for row in rows)
+        marks = options.decimal or find_decimal_mark(cells, dataset.file)
+    for row in rows:
+        written = row.cells["label"]
+        label = options.label(written)
+        try:
+            text = _text(row)
+            if label in no_label:
+                raise BadRecord(Reason.no_label, quoted(written) if label else "")
+            if dataset.task is Task.regression:
+                dataset.items.append(Item(text, row.line, score=_score(written, marks)))
+            else:
+                dataset.items.append(Item(text, row.line, label))
+        except BadRecord as problem:
+            dataset.skipped.append(problem.at(row.line, label or None))
+
+
+def _text(row: Row) -> str:
+    texts = [row.cells[role].strip() for role in ("text", "second_text") if role in row.cells]
+    if not all(texts):
+        raise BadRecord(Reason.empty_text)
+    return pair(*texts) if len(texts) == 2 else texts[0]
+
+
+def _score(written: str, marks: str) -> float:
+    for mark in marks:
+        if (score := parse_number(written, mark)) is not None:
+            return score
+    raise BadRecord(Reason.bad_score, quoted(written))
+
+
+def _read_aspects(rows: list[Row], dataset: Dataset, options: ReadOptions) -> None:
+    aspects = AspectCollector(dataset, options)
+    aspects.check_scale(((row.line, row.cells["label"]) for row in rows), zero_is_neutral=False)
+    locate = place_in_cell if dataset.format is FileFormat.csv else place_by_offsets
+    for line, cells, has_aspect in rows:
+        text, term, label = cells["text"], cells.get("aspect"), cells["label"]
+        start, end = cells.get("start", "").strip(), cells.get("end", "").strip()
+        try:
+            if not text.strip():
+                raise BadRecord(Reason.empty_text)
+            if not has_aspect or not (start or end or (term or "").strip() or label.strip()):
+                aspects.sentence(text if "start" in cells else text.strip(), line)
+                continue
+            if PLACEHOLDER in text and term:
+                text, place = fill_placeholder(text, term)
+            elif start or end:
+                place = locate(text, term, start, end)
+            else:
+                text = text if "start" in cells else text.strip()
+                place = place_by_search(text, term or "")
+            aspects.add(text, place, label, line)
+        except BadRecord as problem:
+            aspects.skip(problem, label, line)
+
+
+def _read_spans(rows: list[Row], dataset: Dataset) -> None:
+    for line, cells, _ in rows:
+        if not cells["text"].strip():
+            dataset.skipped.append(Skipped(line, Reason.empty_text))
+            continue
+        item = Item(cells["text"], line)
+        dataset.items.append(item)
+        for label in SPAN_LABELS:
+            start, last = (cells.get(f"{label}_{side}", "-1").strip() for side in ("start", "end"))
+            if start == last == "-1":
+                continue
+            # These end offsets are inclusive.
+            end = str(int(last) + 1) if last.isdecimal() and len(last) < 10 else last
+            try:
+                place = place_by_offsets(item.text, cells[label], start, end)
+                item.marks.append(Mark(*place, label))
+            except BadRecord as problem:
+                dataset.skipped.append(problem.at(line, label))

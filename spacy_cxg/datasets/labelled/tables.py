@@ -1,0 +1,228 @@
+"""Cutting CSV and TSV into rows: finding the delimiter, the header and the quoting."""
+
+import csv
+import re
+import warnings
+from collections import Counter
+from collections.abc import Iterator
+from contextlib import contextmanager
+from itertools import islice
+from typing import NamedTuple
+
+from ...errors import CxGWarning, InputError
+from ..limits import MAX_TEXT_CHARS
+from .columns import columns_error, match_columns, missing_roles, plain_name
+from .options import ReadOptions
+from .records import Dataset, FileFormat, Reason, Skipped, quoted
+from .rows import Row
+
+_DELIMITERS = "\t,;|"
+_MAX_TITLE_LINES = 50
+_NEEDS_QUOTES = re.compile('[",;]|^$')
+_COLA_COLUMNS = {"text": 3, "label": 1}
+
+Cells = tuple[int, list[str]]
+
+
+class _Layout(NamedTuple):
+    delimiter: str
+    columns: dict[str, int]
+    header: list[str] | None
+    width: int
+    first: int  # the index of the header's line, or of the first row's
+
+
+def read_table(lines: list[str], dataset: Dataset, options: ReadOptions) -> list[Row]:
+    """Return the rows by role, and note the format, the columns and bad rows in `dataset`."""
+    with _long_fields():
+        layout = _find_layout(lines, dataset.file, options)
+        if options.format is None:
+            is_literal = layout.delimiter == "\t" and not _has_quoting(lines, layout)
+            dataset.format = FileFormat.tsv if is_literal else FileFormat.csv
+        if dataset.format is FileFormat.tsv:
+            table = _literal_rows(lines, layout)
+        else:
+            table = _quoted_rows(lines, layout, dataset.file)
+        header = next(table)[1] if layout.header else []
+        names = [(i, plain_name(header[i])) for i in layout.columns.values() if i < len(header)]
+        for role, index in layout.columns.items():
+            dataset.columns[role] = layout.header[index] if layout.header else str(index + 1)
+        needed = max(layout.columns.values()) + 1
+        rows = []
+        for line, cells in table:
+            if not "".join(cells).strip():
+                continue
+            if names and len(cells) >= needed and all(plain_name(cells[i]) == n for i, n in names):
+                dataset.skipped.append(Skipped(line, Reason.repeated_header))
+            elif len(cells) < needed or _width(cells) > layout.width:
+                detail = f"{len(cells)}, not {layout.width}"
+                dataset.skipped.append(Skipped(line, Reason.wrong_fields, detail))
+            else:
+                rows.append(Row(line, {role: cells[i] for role, i in layout.columns.items()}))
+        if not layout.header:
+            _warn_of_header(rows, dataset.file)
+        return rows
+
+
+def _warn_of_header(rows: list[Row], name: str) -> None:
+    """Columns given by number cannot tell a header from a record."""
+    labels = [plain_name(row.cells.get("label", "")) for row in rows]
+    counts = Counter(labels)
+    if rows and counts[labels[0]] == 1 and labels[0][:1].isalpha() and len(counts) < len(rows):
+        warnings.warn(
+            f"{name}, line {rows[0].line}: no other row has the label "
+            f"{quoted(rows[0].cells['label'])}. If this line is a header or a title, give the "
+            "columns by name, or remove it.",
+            CxGWarning,
+            stacklevel=4,
+        )
+
+
+@contextmanager
+def _long_fields() -> Iterator[None]:
+    """The csv module's limit is global, and lower than a long review."""
+    before = csv.field_size_limit(MAX_TEXT_CHARS)
+    try:
+        yield
+    finally:
+        csv.field_size_limit(before)
+
+
+def _find_layout(lines: list[str], name: str, options: ReadOptions) -> _Layout:
+    filled = (i for i, line in enumerate(lines) if line.strip(_DELIMITERS + '" '))
+    head = list(islice(filled, _MAX_TITLE_LINES + 1))
+    delimiters = "\t" if options.format == FileFormat.tsv else _DELIMITERS
+    split = {d: {i: _split(lines[i], d) for i in head} for d in delimiters}
+    numbers = {role: int(n) - 1 for role, n in options.columns.items() if _is_column_number(n)}
+    if not numbers and (layout := _find_header(lines, split, options)):
+        _check_unique(layout.header or [], layout.columns, f"{name}, line {layout.first + 1}")
+        return layout
+
+    delimiter, width = _commonest_shape(split)
+    if width < 2:
+        raise InputError(
+            f"{name}, line {head[0] + 1 if head else 1}: this is not a labelled data set. "
+            "Give CSV, TSV, JSONL, SemEval XML, or three-line records with $T$."
+        )
+    rows = split[delimiter]
+    first = next(i for i in head if len(rows[i]) == width)
+    if not options.columns and delimiter == "\t" and _is_cola([lines[i] for i in head]):
+        return _Layout(delimiter, _COLA_COLUMNS, None, 4, 0)
+    place = f"{name}, line {first + 1}"
+    if not numbers:
+        raise columns_error(place, rows[first], options)
+    if len(numbers) < len(options.columns) or missing_roles(numbers, options):
+        raise InputError(f"{place}: give every column by number (--text 2 --label 1), or none.")
+    if max(numbers.values()) >= width:
+        raise InputError(f"{place}: the table has only {width} columns. Count them from 1.")
+    known = match_columns(rows[first], ReadOptions())
+    if any(known.get(role) == index for role, index in numbers.items()):
+        return _Layout(delimiter, numbers, rows[first], width, first)
+    return _Layout(delimiter, numbers, None, width, 0)
+
+
+def _find_header(
+    lines: list[str], split: dict[str, dict[int, list[str]]], options: ReadOptions
+) -> _Layout | None:
+    """Take the last line that names the columns before the first record: a title can, too."""
+    found = None
+    for i in split["\t"]:
+        for delimiter, rows in split.items():
+            columns = match_columns(rows[i], options)
+            if not missing_roles(columns, options):
+                found = _Layout(delimiter, columns, rows[i], len(rows[i]), i)
+                break
+        else:
+            if found and (_width(split[found.delimiter][i]) > 1 or lines[i].count('"') % 2):
+                break
+    return found
+
+
+def _is_column_number(name: str) -> bool:
+    return name.isdecimal() and len(name) < 7 and int(name) > 0
+
+
+def _split(line: str, delimiter: str) -> list[str]:
+    try:
+        cells = next(csv.reader([line], delimiter=delimiter, skipinitialspace=True))
+    except csv.Error:  # Too long for a header; reading the row will report it.
+        cells = line.split(delimiter)
+    return [cell.strip() for cell in cells]
+
+
+def _width(cells: list[str]) -> int:
+    """Count cells up to the last filled one: spreadsheets pad rows."""
+    return next((i for i in range(len(cells), 0, -1) if cells[i - 1].strip()), 0)
+
+
+def _commonest_shape(split: dict[str, dict[int, list[str]]]) -> tuple[str, int]:
+    shapes = Counter(
+        (delimiter, len(cells))
+        for delimiter, rows in split.items()
+        for cells in rows.values()
+        if len(cells) > 1
+    )
+    return shapes.most_common(1)[0][0] if shapes else ("", 1)
+
+
+def _is_cola(head: list[str]) -> bool:
+    """CoLA has no header. Its columns are a source, 0 or 1, a mark such as `*`, and the text."""
+    rows = [line.split("\t") for line in head]
+    fitting = sum(len(r) == 4 and r[1] in ("0", "1") and not r[2].strip("*? ") for r in rows)
+    return fitting * 2 > len(rows)
+
+
+def _check_unique(header: list[str], columns: dict[str, int], place: str) -> None:
+    for index in columns.values():
+        if header.count(header[index]) > 1:
+            raise InputError(f"{place}: two columns are named {header[index]!r}. Rename one.")
+
+
+def _has_quoting(lines: list[str], layout: _Layout) -> bool:
+    """Tell a spreadsheet's TSV from GLUE's, where a quote is text like any other character."""
+    if not any(line.startswith('"') or '\t"' in line for line in lines):
+        return False
+    if layout.header and lines[layout.first].startswith('"'):
+        return True
+    try:
+        rows = list(_quoted_rows(lines, layout, ""))
+    except InputError:
+        return False
+
+    def ragged(table: Iterator[Cells] | list[Cells]) -> int:
+        return sum(len(cells) != layout.width and _width(cells) > 0 for _, cells in table)
+
+    if ragged(rows) < ragged(_literal_rows(lines, layout)):
+        return True
+    if len(rows) < len(lines) - layout.first:  # Two stray quotes enclose whole rows.
+        return False
+    # A writer leaves no quote in a bare field, and encloses a field for a reason or in every row.
+    cells = [cell for _, row in _literal_rows(lines, layout) for cell in row if '"' in cell]
+    return all(cell.startswith('"') for cell in cells) and (
+        all(_NEEDS_QUOTES.search(cell[1:-1]) for cell in cells)
+        or all('"' in lines[line - 1] for line, row in rows[1:] if _width(row))
+    )
+
+
+def _literal_rows(lines: list[str], layout: _Layout) -> Iterator[Cells]:
+    for index in range(layout.first, len(lines)):
+        yield index + 1, lines[index].split("\t")
+
+
+def _quoted_rows(lines: list[str], layout: _Layout, name: str) -> Iterator[Cells]:
+    # A space after each delimiter is layout, but elsewhere offsets count a text's leading space.
+    is_spaced = f"{layout.delimiter} " in lines[layout.first] and layout.header is not None
+    source = (line + "\n" for line in islice(lines, layout.first, None))
+    reader = csv.reader(source, delimiter=layout.delimiter, strict=True, skipinitialspace=is_spaced)
+    line = layout.first + 1
+    try:
+        for cells in reader:
+            yield line, cells
+            line = layout.first + reader.line_num + 1
+    except csv.Error as error:
+        cause = "a quote is not closed, or text follows the closing one"
+        if "field limit" in str(error):
+            cause = f"a field is over the limit of {MAX_TEXT_CHARS:,} characters or lacks a quote"
+        raise InputError(
+            f"{name}, line {line}: {cause}. Enclose the field in quotes, and double those in it."
+        ) from None

@@ -1,0 +1,4 @@
+"""The page for exploring a constructicon.
+
+Start with `view.py`.
+"""

@@ -1,0 +1,185 @@
+"""Parses and productions: the meaning, the constructions, the units and the search."""
+
+from collections.abc import Iterable, Iterator, Mapping
+from dataclasses import dataclass
+
+from spacy.tokens import Doc
+
+from ...errors import AnnotationError, SettingError
+from ...fcg import Result
+from ...fcg.engine.inventory import COMPREHENSION
+from ...fcg.meanings.notation import format_predicates
+from ...fcg.meanings.terms import Meaning
+from ...pipeline.parses import get_parse
+from ..page import Page, check_limit, counted, headings, make_page
+from .meaning import Network, draw_network
+from .search_tree import Branches, branches_of
+from .steps import Chart, chart_of
+from .terms import shortened
+from .tree_map import TreeMap, map_tree
+from .units import Outline, gathered, outline_of
+
+MAX_RESULTS = 100
+MAX_NODES = 1_000
+# Nodes, lines of features and cells that fill a page, however few results have them.
+_ITEMS_PER_RESULT = 500
+_MIN_ITEMS = 20_000
+_MAX_HEADING_CHARS = 300
+_MAX_TEXT_CHARS = 100_000
+
+
+@dataclass
+class Figure:
+    """All that the template shows of one result. `cuts` has a sentence for each view cut short."""
+
+    name: str
+    result: Result
+    heading: str
+    meaning: Meaning
+    meaning_text: str
+    network: Network
+    chart: Chart
+    outline: Outline
+    branches: Branches | None
+    tree_map: TreeMap | None
+    cuts: dict[str, str]
+
+    @property
+    def is_parse(self) -> bool:
+        return self.result.direction == COMPREHENSION
+
+    @property
+    def items(self) -> int:
+        cells = sum(len(runs) for _, runs in self.chart.rows)
+        nodes = self.branches.shown if self.branches else 0
+        return len(self.network.boxes) + cells + self.outline.lines + nodes
+
+
+def render_parse(
+    results: Result | Doc | Iterable[Result | Doc],
+    *,
+    title: str | None = None,
+    names: Iterable[str] = (),
+    hierarchy: str | None = None,
+    max_nodes: int = MAX_NODES,
+    max_results: int = MAX_RESULTS,
+    page: bool = True,
+) -> Page:
+    """Return HTML that shows each result's meaning, constructions, units and search tree.
+
+    results: What `comprehend` or `formulate` returned, or docs that `cxg_parser` has processed.
+    names: A caption for each result.
+    hierarchy: The feature that lists a unit's children. By default it is told from the units.
+    max_nodes: How many nodes of each search tree to show.
+    max_results: The page ends after this many, and says so.
+    page: Whether to return a whole document, or a fragment to put into another.
+    """
+    check_limit("max_nodes", max_nodes)
+    check_limit("max_results", max_results)
+    figures: list[Figure] = []
+    room, is_cut_short = max(max_results * _ITEMS_PER_RESULT, _MIN_ITEMS), False
+    for result, name in zip(_results(results), headings(names), strict=False):
+        if is_cut_short := len(figures) == max_results or room <= 0:
+            break
+        figures.append(_figure(result, name, hierarchy, max_nodes))
+        room -= figures[-1].items
+    return make_page(
+        "parse",
+        title or _title(figures),
+        styles=["parse.css"],
+        scripts=["parse.js"],
+        page=page,
+        figures=figures,
+        is_cut_short=is_cut_short,
+        notices=list(_notices(figures, is_cut_short)),
+    )
+
+
+def _results(given: Result | Doc | Iterable[Result | Doc]) -> Iterator[Result]:
+    is_many = isinstance(given, Iterable) and not isinstance(given, Doc | str | bytes | Mapping)
+    for item in given if is_many else [given]:  # type: ignore[union-attr]
+        result = get_parse(item) if isinstance(item, Doc) else item
+        if result is None and item is not None:
+            raise AnnotationError(
+                "the doc has no doc._.cxg_parse. Process it with cxg_parser. A DocBin keeps "
+                "parses only with store_user_data=True."
+            )
+        if not isinstance(result, Result):
+            raise SettingError(
+                f"render_parse takes results or parsed docs, not {type(item).__name__}. Parse "
+                "the text first: render_parse(grammar.comprehend(text))."
+            )
+        yield result
+
+
+def _figure(result: Result, name: str, hierarchy: str | None, max_nodes: int) -> Figure:
+    is_parse = result.direction == COMPREHENSION
+    meaning = result.meaning
+    if is_parse and not result.ok:  # What it had understood when it stopped.
+        meaning = list({repr(p): p for p in gathered(result.units, "meaning")}.values())
+    heading = result.utterance.strip()
+    if not is_parse and not result.ok:
+        heading = shortened(format_predicates(meaning[:10], ", "), 80)
+    branches = branches_of(result.tree, result.node, max_nodes) if result.tree else None
+    has_forks = branches is not None and any(step.forks for step in branches.main)
+    figure = Figure(
+        name,
+        result,
+        shortened(heading, _MAX_HEADING_CHARS),
+        meaning,
+        shortened(format_predicates(meaning), _MAX_TEXT_CHARS),
+        draw_network(meaning, () if is_parse else result.leftover),
+        chart_of(result),
+        outline_of(result.units, hierarchy),
+        branches,
+        map_tree(branches.main) if branches and has_forks else None,
+        {},
+    )
+    for view, cut in _cuts(figure):
+        figure.cuts[view] = f"{figure.cuts.get(view, '')} {cut}".strip()
+    return figure
+
+
+def _cuts(figure: Figure) -> Iterator[tuple[str, str]]:
+    result, chart, outline = figure.result, figure.chart, figure.outline
+    parts = [
+        ("meaning", "network", len(figure.network.boxes), len(figure.meaning), "predicate"),
+        ("chart", "chart", len(chart.rows), len(result.applications), "construction"),
+        ("chart", "chart", len(chart.columns), chart.items, _item(figure)),
+        ("units", "structure", len(outline.rows), len(result.units), "unit"),
+    ]
+    for view, noun, shown, total, item in parts:
+        if shown < total:
+            yield view, f"The {noun} is cut short: it shows {shown:,} of {counted(total, item)}."
+    if figure.network.is_abridged:
+        yield "meaning", "Long predicates are cut short in the network, at “…”."
+    if outline.is_abridged:
+        yield "units", "Long features are cut short at “…”."
+    if figure.branches and figure.branches.shown < len(result.tree):
+        yield (
+            "search",
+            f"The search tree is cut short: it shows {figure.branches.shown:,} of "
+            f"{len(result.tree):,} nodes. To see more, raise render_parse's max_nodes.",
+        )
+
+
+def _item(figure: Figure) -> str:
+    return "word" if figure.is_parse else "predicate"
+
+
+def _title(figures: list[Figure]) -> str:
+    is_production = bool(figures) and not any(figure.is_parse for figure in figures)
+    return ("Production" if is_production else "Parse") + ("" if len(figures) == 1 else "s")
+
+
+def _notices(figures: list[Figure], is_cut_short: bool) -> Iterator[str]:
+    if is_cut_short:
+        yield (
+            f"The page is cut short: it shows the first {counted(len(figures), 'result')}. To see "
+            "more, raise render_parse's max_results."
+        )
+    cut = [figure for figure in figures if figure.cuts]
+    if len(figures) == 1:
+        yield from figures[0].cuts.values()
+    elif cut:
+        yield f"Views are cut short in {counted(len(cut), 'result')}. Each says what it leaves out."

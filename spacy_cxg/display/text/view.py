@@ -1,0 +1,167 @@
+"""Constructions over text."""
+
+from collections.abc import Iterable, Iterator
+from dataclasses import dataclass
+from itertools import chain, islice
+from typing import Any
+
+from spacy.language import Language
+from spacy.tokens import Doc, Span
+
+from ...errors import SettingError
+from ...fcg import Result
+from ...grammar import Grammar, load_grammar
+from ...io.text import StrPath
+from ...pipeline.extensions import SPANS_KEY
+from ...pipeline.parses import PARSE_KEY
+from ...pipeline.scorers import ASPECTS_KEY
+from ..page import Page, check_limit, counted, headings, make_page
+from ..parse.view import render_parse
+from .annotations import Annotations, finder_of
+from .class_words import ClassWords, Words
+from .predictions import Aspect, Weights, aspects_of, categories_of, weights_of
+from .stacking import MAX_LANES, Stack, stack
+
+MAX_TOKENS = 20_000
+# Candidates can put dozens of slots under a token, and each is an element of the page.
+SLOTS_PER_TOKEN = 3
+_MIN_SLOTS = 10_000
+
+
+@dataclass
+class Figure:
+    """All that the template shows of one doc."""
+
+    name: str
+    text: str
+    lang: str
+    direction: str
+    stack: Stack
+    class_words: dict[str, Words]
+    aspects: list[Aspect]
+    categories: tuple[list[tuple[str, float]], int]
+    weights: Weights
+
+    @property
+    def marks(self) -> dict[int, Aspect]:
+        """The aspect over each token that has one."""
+        return {index: aspect for aspect in self.aspects for index in aspect.tokens}
+
+
+def render(
+    docs: Doc | Span | Result | Iterable[Doc | Span | Result],
+    nlp: Language | None = None,
+    *,
+    grammar: Grammar | StrPath | None = None,
+    candidates: bool | str = False,
+    component: str | None = None,
+    spans_key: str = SPANS_KEY,
+    aspects_key: str = ASPECTS_KEY,
+    title: str | None = None,
+    names: Iterable[str] = (),
+    max_tokens: int = MAX_TOKENS,
+    page: bool = True,
+) -> Page:
+    """Return HTML that shows each construction's slots under their tokens.
+
+    docs: Processed docs, or spans of them such as sentences. FCG results, and docs that have a
+        parse but no constructions, go to `render_parse`.
+    nlp: Their pipeline. It gives the grammar, the candidates, and R-HGAT's attention.
+    grammar: Where to look up the classes' words, if not in the pipeline's.
+    candidates: Also show the matches that were not selected: those that `nlp` finds, or with no
+        `nlp` those that the component stored. A string names their span group.
+    component: Whose attention to show, if several components have an R-HGAT layer.
+    names: A heading for each doc.
+    max_tokens: The page ends after this many, and says so.
+    page: Whether to return a whole document, or a fragment to put into another.
+    """
+    check_limit("max_tokens", max_tokens)
+    if nlp is not None and not isinstance(nlp, Language):
+        raise SettingError(
+            f"nlp must be a pipeline, not {type(nlp).__name__}. Name other arguments: grammar=..."
+        )
+    is_many = isinstance(docs, Iterable) and not isinstance(docs, Doc | Span | str)
+    rest: Iterator[Any] = iter(docs if is_many else [docs])  # type: ignore[arg-type]
+    first = list(islice(rest, 1))
+    if first and spans_key == SPANS_KEY and _is_only_parsed(first[0]):
+        return render_parse(chain(first, rest), title=title, names=names, page=page)
+    finder = finder_of(nlp, spans_key)
+    if grammar is not None and not isinstance(grammar, Grammar):
+        grammar = load_grammar(grammar)
+    class_words = ClassWords(finder.grammar if grammar is None and finder else grammar)
+    figures: list[Figure] = []
+    tokens, slots = max_tokens, max(max_tokens * SLOTS_PER_TOKEN, _MIN_SLOTS)
+    found, is_cut_short = None, False
+    for part, name in zip(_parts(chain(first, rest)), headings(names), strict=False):
+        if tokens <= 0:
+            is_cut_short = True
+            break
+        doc = part.doc
+        if found is None or found.doc is not doc:
+            found = Annotations(doc, nlp, spans_key, candidates, component)
+        shown = range(part.start, min(part.end, part.start + tokens))
+        laid_out = stack(
+            doc, shown, found.selected.within(shown), found.others.within(shown), slots
+        )
+        aspects = aspects_of(doc, aspects_key, laid_out.shown)
+        figures.append(
+            Figure(
+                name,
+                doc[laid_out.shown.start : laid_out.shown.stop].text,
+                doc.lang_,
+                doc.vocab.writing_system.get("direction", "ltr") if doc.lang_ else "ltr",
+                laid_out,
+                class_words.of(doc, laid_out.bands),
+                aspects,
+                categories_of(doc),
+                weights_of(found.attention, laid_out.bands, aspects),
+            )
+        )
+        # An empty doc counts too, or there would be no limit to those.
+        tokens -= max(len(laid_out.shown), 1)
+        slots -= sum(len(band.tokens) for band in laid_out.bands)
+        if is_cut_short := laid_out.shown.stop < part.end:
+            break
+    return make_page(
+        "text",
+        title or "Constructions",
+        styles=["text.css"],
+        scripts=["text.js"],
+        page=page,
+        figures=figures,
+        bands=[band for figure in figures for band in figure.stack.bands],
+        is_cut_short=is_cut_short,
+        notices=list(_notices(figures, is_cut_short, class_words)),
+    )
+
+
+def _notices(figures: list[Figure], is_cut_short: bool, class_words: ClassWords) -> Iterator[str]:
+    if is_cut_short:
+        shown = counted(sum(len(figure.stack.columns) for figure in figures), "token")
+        yield (
+            f"The page is cut short: it shows the first {shown}. To see more, raise max_tokens "
+            "(--max-tokens)."
+        )
+    if too_deep := sum(figure.stack.too_deep for figure in figures):
+        left_out = counted(too_deep, "span")
+        yield f"The stacks are cut short at {MAX_LANES} rows, which leaves out {left_out}."
+    if class_words.has_gaps:
+        yield "The classes' words are not shown, since their grammar is unknown. Pass it: grammar=."
+
+
+def _is_only_parsed(item: object) -> bool:
+    if isinstance(item, Doc):
+        return SPANS_KEY not in item.spans and item.user_data.get(PARSE_KEY) is not None
+    return isinstance(item, Result)
+
+
+def _parts(docs: Iterable[object]) -> Iterator[Span]:
+    for doc in docs:
+        if isinstance(doc, Result):
+            raise SettingError("one page cannot show both texts and results. Use render_parse.")
+        if not isinstance(doc, Doc | Span):
+            raise SettingError(
+                f"render takes docs or spans, not {type(doc).__name__}. Process the text first: "
+                "render(nlp(text))."
+            )
+        yield doc[:] if isinstance(doc, Doc) else doc

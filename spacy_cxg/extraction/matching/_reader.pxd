@@ -1,0 +1,47 @@
+from libc.stdint cimport int8_t, int32_t, uint32_t, uint64_t
+from libcpp.vector cimport vector
+from spacy.tokens.doc cimport Doc
+
+from ...grammar._rule_tree cimport RuleTree, TaggerWord
+from ._trie cimport Symbols
+
+
+cdef struct WordTypeC:
+    uint64_t key
+    Symbols symbols
+    TaggerWord tagger_word
+    int8_t is_space
+    int8_t line_breaks
+    int8_t is_negation
+
+
+# A run of words that no match may leave: it ends at a sentence boundary or a blank line.
+cdef struct Stretch:
+    int32_t start
+    int32_t end
+    bint ends_sentence
+
+
+# A doc without its whitespace tokens.
+cdef struct Words:
+    vector[int32_t] positions  # in the doc
+    vector[Symbols] symbols
+    vector[TaggerWord] tagger_words
+    vector[Stretch] stretches
+
+
+cdef class DocReader:
+    cdef object describe
+    cdef RuleTree tree
+    cdef bint use_doc_tags
+    cdef uint32_t class_tags
+    cdef vector[int32_t] tag_of_pos
+    cdef vector[WordTypeC] known
+    cdef vector[int32_t] cells  # a hash table of positions in `known`, with -1 where free
+
+    cdef int read(self, Doc doc, Words& words) except -1
+    cdef int look_up(self, Doc doc, int i, bint before_negation, WordTypeC* result) except -1
+    cdef size_t locate(self, uint64_t key) noexcept
+    cdef int remember(self, WordTypeC word_type) except -1
+    cdef int copy_tags(self, Doc doc, Words& words) except -1
+    cdef int assign_tags(self, Words& words) except -1 nogil

@@ -1,0 +1,4 @@
+"""Choosing among overlapping matches: Cond-MC (Xu et al. 2023) and its rivals.
+
+Start with `strategies.py`. `_exact` finds the optimum, and `_annealing` is the paper's method.
+"""

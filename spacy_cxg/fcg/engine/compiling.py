@@ -1,0 +1,221 @@
+"""Compiling a construction into the kernel's steps, once for each direction."""
+
+from collections.abc import Iterator
+from dataclasses import dataclass, field
+from sys import intern
+from typing import Any
+
+from ...errors import GrammarError
+from ..construction import Construction
+from ..meanings.terms import EMPTY, Term, TermError, is_string, is_variable, shown, symbol
+from ..settings import Settings
+from . import patterns
+from .features import Feature, FeatureReader, FeatureTypes, read_feature_types
+from .kernel._kernel import Kind, Program, Step, Var
+from .planning import ordered
+
+ROOT = intern("root")
+FOOTPRINTS = intern("footprints")
+MAX_STEPS = 2000
+
+
+@dataclass
+class _Unit:
+    name: Term
+    locks: tuple[list[Feature], list[Feature]] = field(default_factory=lambda: ([], []))
+    contribution: list[Feature] = field(default_factory=list)
+
+
+def compile_construction(
+    construction: Construction, types: FeatureTypes, settings: Settings
+) -> tuple[Program, Program]:
+    """Return the construction's programs for production and for comprehension."""
+    variables: dict[str, Var] = {}
+
+    def variable(label: str) -> Var:
+        return variables.setdefault(label, Var(label, len(variables)))
+
+    try:
+        types = {**types, **read_feature_types(construction.feature_types)}
+        units = _read_units(construction, FeatureReader(types, variable), variable)
+        marks = settings.footprints and not construction.attributes.get(
+            "disable-automatic-footprints"
+        )
+        programs = []
+        for active in (0, 1):
+            compiler = _Compiler(units, active, settings.form == "sequence")
+            match, merge = compiler.compile(symbol(construction.name) if marks else None)
+            size = (len(variables), len(units), compiler.registers)
+            programs.append(Program(construction.name, tuple(match), tuple(merge), *size))
+    except TermError as error:
+        raise GrammarError(f"construction {construction.name!r}: {error}.") from None
+    return programs[0], programs[1]
+
+
+def _read_units(construction: Construction, reader: FeatureReader, variable: Any) -> list[_Unit]:
+    units: dict[str, _Unit] = {}
+    if not construction.conditional_pole:
+        raise TermError("it has no conditional unit")
+    for pole, layout in [
+        (construction.conditional_pole, "[name, formulation lock, comprehension lock]"),
+        (construction.contributing_pole, "[name, features]"),
+    ]:
+        conditional, seen = pole is construction.conditional_pole, set()
+        for row in pole:
+            if not isinstance(row, list) or len(row) != 2 + conditional:
+                kind = "conditional" if conditional else "contributing"
+                which = (
+                    f" {row[0]}" if isinstance(row, list) and row and is_variable(row[0]) else ""
+                )
+                raise TermError(f"the {kind} unit{which} must be {layout}, not {shown(row)}")
+            name = symbol(row[0])
+            if not is_variable(name) and name is not ROOT:
+                raise TermError(f"a unit is named by a variable or `root`, not {shown(row[0])}")
+            if conditional and name in seen:
+                raise TermError(f"the unit {name} stands twice in the conditional pole")
+            seen.add(name)
+            unit = units.setdefault(name, _Unit(name if name is ROOT else variable(name)))
+            try:
+                if conditional:
+                    unit.locks = (reader.read(row[1], True), reader.read(row[2], True))
+                else:
+                    unit.contribution += reader.read(row[1])
+            except TermError as error:
+                raise TermError(f"unit {name}, {error}") from None
+    return list(units.values())
+
+
+class _Compiler:
+    """Writes the steps for one direction. `active` is the index of the lock to match."""
+
+    def __init__(self, units: list[_Unit], active: int, offsets: bool) -> None:
+        self._units = units
+        self._active = active
+        self._offsets = offsets
+        self._sought = [
+            place
+            for place, unit in enumerate(units)
+            if unit.name is not ROOT and any(not f.hashed for f in unit.locks[active])
+        ]
+        self.registers = 1
+
+    def compile(self, mark: str | None) -> tuple[list[Step], list[Step]]:
+        goals, merge = list(self._goals(mark)), list(self._merge(mark))
+        written = sum(len(step.term) if isinstance(step.term, list) else 1 for step in merge)
+        if sum(map(len, goals)) + written > MAX_STEPS:
+            raise TermError(f"it has more than {MAX_STEPS:,} features and elements")
+        match = ordered(goals)
+        _keep_apart(match)
+        return match, merge
+
+    def _register(self) -> int:
+        self.registers += 1
+        return self.registers - 1
+
+    def _goals(self, mark: str | None) -> Iterator[list[Step]]:
+        """Yield groups of steps that can be matched in any order."""
+        for place, unit in enumerate(self._units):
+            lock = unit.locks[self._active]
+            in_root = [f for f in lock if f.hashed or unit.name is ROOT]
+            for feature in in_root:
+                steps = list(self._match(feature, place, 0, True))
+                yield from [steps] if feature.children and steps else [[step] for step in steps]
+            yield from ([step] for step in _negations(in_root, -1))
+            if place in self._sought:
+                own = [feature for feature in lock if not feature.hashed]
+                # Constants and empty values rule a unit out most cheaply.
+                own.sort(key=lambda f: not (isinstance(f.term, str) or f.term == EMPTY))
+                keys = tuple((f.name, f.term) for f in own if isinstance(f.term, str | Var))
+                register = self._register()
+                steps = [Step(Kind.SEEK, place, target=register, term=unit.name, detail=keys)]
+                if mark:
+                    steps.append(Step(Kind.ABSENT, place, term=mark, detail=(FOOTPRINTS,)))
+                yield steps + [s for f in own for s in self._match(f, place, register, True)]
+                yield from ([step] for step in _negations(own, place))
+
+    def _match(self, feature: Feature, unit: int, source: int, top: bool) -> Iterator[Step]:
+        name, term = feature.name, feature.as_term()
+        if term is None:
+            return
+        if feature.children is not None:
+            target = self._register()
+            yield Step(Kind.ENTER, unit, source, target, name, detail=term)
+            for child in feature.children:
+                yield from self._match(child, unit, target, False)
+        elif not feature.elements:
+            yield Step(Kind.VALUE, unit, source, 0, name, term, top)
+        for element in feature.elements or ():
+            searchable = feature.has_patterns and source == 0 and isinstance(element, tuple)
+            head = (element[0], len(element)) if searchable and element else None
+            if head == ("sequence", 4):
+                if is_string(element[1]):
+                    _check_pattern(element[1], feature)
+                detail = patterns.occurrences
+                yield Step(Kind.TEXT, unit, source, 0, name, element, detail, feature.hashed)
+            elif head == ("precedes", 3) and self._offsets:
+                yield Step(Kind.PRECEDES, unit, term=element)
+            else:
+                yield Step(Kind.MEMBER, unit, source, 0, name, element, term, feature.hashed)
+
+    def _merge(self, mark: str | None) -> Iterator[Step]:
+        """Matched units come first, since they may bind the names of the others."""
+        registers = [self._register() for _ in self._units]
+        passive = [unit.locks[1 - self._active] for unit in self._units]
+        later = [passive[place] + unit.contribution for place, unit in enumerate(self._units)]
+        for place in self._sought:
+            unit = self._units[place]
+            yield Step(Kind.OPEN, place, target=registers[place], term=unit.name)
+            # A set would take a new unit's unbound name for that of an element.
+            later[place] = [feature for feature in unit.contribution if feature.is_set]
+            for feature in passive[place] + [f for f in unit.contribution if not f.is_set]:
+                yield from self._write(feature, registers[place], True)
+            if mark:
+                later[place].append(Feature(FOOTPRINTS, elements=[mark], is_set=True))
+        for place, unit in enumerate(self._units):
+            if place not in self._sought:
+                yield Step(Kind.OPEN, place, target=registers[place], term=unit.name)
+        for place, unit in enumerate(self._units):
+            for feature in unit.locks[self._active]:
+                if feature.hashed and feature.elements and unit.name is not ROOT:
+                    yield Step(Kind.MOVE, place, registers[place], 0, feature.name)
+            for feature in later[place]:
+                yield from self._write(feature, registers[place], True)
+        for place, unit in enumerate(self._units):
+            tested = passive[place] + unit.contribution
+            yield from _negations(tested, -1 if unit.name is ROOT else place)
+
+    def _write(self, feature: Feature, source: int, top: bool) -> Iterator[Step]:
+        term = feature.as_term()
+        if term is None or (top and term == EMPTY):
+            return
+        if feature.children is None:
+            kind = Kind.ADD if feature.is_set else Kind.PUT
+            yield Step(kind, -1, source, 0, feature.name, term, top)
+        else:
+            target = self._register()
+            yield Step(Kind.NEST, -1, source, target, feature.name, term)
+            for child in feature.children:
+                yield from self._write(child, target, False)
+
+
+def _check_pattern(pattern: str, feature: Feature) -> None:
+    try:
+        patterns.finder(pattern[1:-1])
+    except TermError as error:
+        raise TermError(f"feature {'#' * feature.hashed + feature.name!r}: {error}") from None
+
+
+def _negations(features: list[Feature], unit: int) -> Iterator[Step]:
+    for feature in features:
+        for path, term, as_element in feature.negations():
+            yield Step(Kind.ABSENT if as_element else Kind.UNLIKE, unit, term=term, detail=path)
+
+
+def _keep_apart(steps: list[Step]) -> None:
+    """Tell each step which earlier ones must have picked another unit, element or stretch."""
+    earlier: dict[Any, list[int]] = {}
+    for at, step in enumerate(steps):
+        if step.kind in (Kind.SEEK, Kind.MEMBER, Kind.TEXT):
+            rivals = earlier.setdefault((step.kind, step.source, step.feature, step.hashed), [])
+            step.rivals = tuple(rivals)
+            rivals.append(step.unit if step.kind == Kind.SEEK else at)

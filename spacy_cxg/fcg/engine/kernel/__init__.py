@@ -1,0 +1,1 @@
+"""The compiled unifier. `_kernel.pyx` includes its parts in reading order."""

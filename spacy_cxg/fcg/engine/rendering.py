@@ -1,0 +1,123 @@
+"""Turning a structure's form predicates into an utterance."""
+
+import heapq
+from typing import Any
+
+from ..meanings.terms import is_string
+from ..settings import Settings
+from .kernel._kernel import Structure
+from .patterns import unescape
+
+_CLOSING, _OPENING = ",;:.!?)]}”…", "([{“¿¡"
+
+
+def render(structure: Structure, settings: Settings) -> tuple[list[str], str]:
+    """Return the pieces and the utterance. Undo what comprehension does to the text."""
+    runs = _ordered_runs(structure) or []
+    pieces = [piece for run in runs for piece in run]
+    if settings.form == "sequence":
+        # A grammar that may leave text untaken orders its words and says nothing of spaces.
+        gap = "" if "input_consumed" in settings.comprehension_goals else " "
+        text = ""
+        for run in map("".join, runs):
+            text += gap * bool(text[-1:].strip() and run[:1].strip()) + run
+    elif settings.split_punctuation:
+        text = "".join(
+            piece if not k or piece in _CLOSING or pieces[k - 1] in _OPENING else f" {piece}"
+            for k, piece in enumerate(pieces)
+        )
+    else:
+        text = " ".join(pieces)
+    return pieces, text[:1].upper() + text[1:] if settings.lowercase else text
+
+
+def ordered_pieces(structure: Structure) -> list[str] | None:
+    """Return the strings in their order, or None if no order meets every constraint."""
+    runs = _ordered_runs(structure)
+    return None if runs is None else [piece for run in runs for piece in run]
+
+
+def _ordered_runs(structure: Structure) -> list[list[str]] | None:
+    """Return the runs of adjacent strings, in order.
+
+    Where the grammar leaves the order open, what was added first comes first.
+    """
+    form = [p for p in structure.gather("form") if isinstance(p, tuple) and len(p) >= 3]
+    pieces: list[str] = []
+    starts: dict[Any, int] = {}
+    ends: dict[Any, int] = {}
+    neighbours: list[tuple[int | None, int | None]] = []
+    for predicate in form:
+        if predicate[0] == "string" and _is_text(predicate[2]):
+            text, start, end = _text(predicate[2]), predicate[1], predicate[1]
+        elif predicate[0] == "sequence" and len(predicate) == 4 and _is_text(predicate[1]):
+            text, start, end = unescape(_text(predicate[1])), predicate[2], predicate[3]
+            if _key(start) in starts or _key(end) in ends:
+                return None
+        else:
+            continue
+        if predicate[0] == "string" and _key(end) in ends:
+            neighbours.append((ends[_key(end)], len(pieces)))
+        starts.setdefault(_key(start), len(pieces))
+        ends[_key(end)] = len(pieces)
+        pieces.append(text)
+    earlier: list[tuple[int | None, int | None]] = []
+    for head, left, right, *rest in form:
+        if head == "sequence" and rest:
+            neighbours.append((ends.get(_key(rest[0])), starts.get(_key(rest[0]))))
+        elif head in ("meets", "precedes"):
+            pair = (ends.get(_key(left)), starts.get(_key(right)))
+            (neighbours if head == "meets" else earlier).append(pair)
+    order = _order(len(pieces), _complete(neighbours), _complete(earlier))
+    return None if order is None else [[pieces[place] for place in run] for run in order]
+
+
+def _key(term: Any) -> Any:
+    return repr(term) if isinstance(term, list | tuple | dict) else term
+
+
+def _is_text(term: Any) -> bool:
+    return isinstance(term, str | int | float)
+
+
+def _text(term: Any) -> str:
+    return term[1:-1] if is_string(term) else str(term)
+
+
+def _complete(pairs: list[tuple[int | None, int | None]]) -> list[tuple[int, int]]:
+    """A constraint on something that has no string says nothing."""
+    return [(left, right) for left, right in pairs if left is not None and right is not None]
+
+
+def _order(
+    size: int, neighbours: list[tuple[int, int]], earlier: list[tuple[int, int]]
+) -> list[list[int]] | None:
+    following: dict[int, int] = {}
+    preceding: dict[int, int] = {}
+    for left, right in neighbours:
+        if following.setdefault(left, right) != right or preceding.setdefault(right, left) != left:
+            return None
+    chains: list[list[int]] = [[piece] for piece in range(size) if piece not in preceding]
+    for chain in chains:
+        while chain[-1] in following:
+            chain.append(following[chain[-1]])
+    place = {piece: (k, at) for k, chain in enumerate(chains) for at, piece in enumerate(chain)}
+    if len(place) < size:
+        return None
+    later: list[list[int]] = [[] for _ in chains]
+    waits_for = [0] * len(chains)
+    for left, right in earlier:
+        if place[left][0] != place[right][0]:
+            later[place[left][0]].append(place[right][0])
+            waits_for[place[right][0]] += 1
+        elif place[left] >= place[right]:
+            return None
+    ready, order = [k for k, count in enumerate(waits_for) if not count], []
+    while ready:
+        k = heapq.heappop(ready)
+        order.append(chains[k])
+        for other in later[k]:
+            waits_for[other] -= 1
+            if not waits_for[other]:
+                heapq.heappush(ready, other)
+    return order if len(order) == len(chains) else None

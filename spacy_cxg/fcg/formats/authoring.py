@@ -1,0 +1,222 @@
+"""The format that people write grammars in, as YAML or as Python dicts.
+
+A construction is written unit by unit, and becomes the exchange format's two poles.
+"""
+
+import warnings
+from collections.abc import Mapping
+from typing import Any
+
+from ...errors import CxGWarning, GrammarError, SettingError
+from ..construction import Construction
+from ..engine.categories import CategorialNetwork
+from ..engine.features import BUILT_IN_TYPES, FeatureTypes, read_feature_types, with_patterns
+from ..meanings.notation import read_predicates
+from ..meanings.terms import TermError, is_nothing, is_variable, shown, symbol
+from ..settings import Settings
+from .documents import plain_copy
+from .ofef import FORMAT_VERSION, Parts, as_list, as_mapping, check_format, checked_beside
+from .templates import WrittenUnit, expand_templates, take
+
+_KEYS = ("format_version", "meta", "settings", "feature_types", "hierarchy", "categories")
+_OPTIONS = ("score", "sets", "only", "footprints", "attributes", "feature_types")
+_UNIT_KEYS = ("form", "meaning", "has", "to_comprehend", "to_produce", "adds")
+# Elsewhere these are words, as in `modified: no`.
+_SWITCHES = {"yes": True, "on": True, "no": False, "off": False}
+
+
+def read_written(data: Any, source: str) -> Parts:
+    place = source
+    try:
+        data = _with_keys(data, "a grammar", (*_KEYS, "constructions"))
+        data = checked_beside(data, "constructions")
+        check_format(data.get("format_version", FORMAT_VERSION))
+        changes = as_mapping(data.get("settings"), "settings")
+        for name, value in changes.items():
+            if isinstance(getattr(Settings, name, None), bool):
+                changes[name] = _switch(value, name)
+        names_sets = bool(changes.get("comprehension_sets") or changes.get("production_sets"))
+        settings = Settings().changed({"use_sets": names_sets, **changes})
+        types = read_feature_types(_type_rows(data.get("feature_types")))
+        types.setdefault("form", ("set-of-predicates", False))
+        if settings.form == "sequence":
+            types = with_patterns(types)
+        hierarchy = tuple(map(symbol, as_list(data.get("hierarchy", ["subunits"]), "hierarchy")))
+        types.update({name: types.get(name, ("set", False)) for name in hierarchy})
+        network = _read_categories(as_mapping(data.get("categories"), "categories"))
+        meta = as_mapping(data.get("meta"), "meta")
+        parts = Parts([], settings, types, hierarchy, network, meta)
+        written = data.get("constructions")
+        if not isinstance(written, Mapping):
+            raise TermError("it needs `constructions`, a mapping of names to their units")
+        parts.lines = getattr(written, "lines", {})
+        for name, body in written.items():
+            place = f"{source}, line {parts.lines[name]}" if name in parts.lines else source
+            parts.constructions.append(read_construction(name, body, settings, types, hierarchy))
+    except TermError as error:
+        raise GrammarError(f"{place}: {error}.") from None
+    except (GrammarError, SettingError) as error:
+        raise GrammarError(f"{place}: {error}") from None
+    return parts
+
+
+def read_construction(
+    name: str, body: Any, settings: Settings, types: FeatureTypes, hierarchy: tuple[str, ...]
+) -> Construction:
+    try:
+        body = as_mapping(plain_copy(body), "a construction")
+        for key in body:
+            if key not in _OPTIONS and key != "root" and not is_variable(key):
+                raise TermError(
+                    f"{key!r} is neither a unit, whose name starts with ?, nor one of "
+                    f"{', '.join(_OPTIONS)}"
+                )
+        type_rows = _type_rows(body.get("feature_types"))
+        types = {**types, **read_feature_types(type_rows)}
+        units = {key: _read_unit(key, body[key], types) for key in body if key not in _OPTIONS}
+        if "only" in body:
+            _restrict(units.setdefault("root", WrittenUnit()), body["only"])
+        expand_templates(units, settings, hierarchy[0] if hierarchy else "subunits")
+        attributes = as_mapping(body.get("attributes"), "attributes")
+        leaves_marks = _switch(body.get("footprints", True), "footprints")
+    except TermError as error:
+        raise GrammarError(f"construction {shown(name)}: {error}.") from None
+    for option, attribute in [("score", "score"), ("sets", "label")]:
+        if option in body:
+            attributes[attribute] = body[option]
+    if not leaves_marks:
+        attributes["disable-automatic-footprints"] = True
+    locks = [[key, unit.to_produce, unit.to_comprehend] for key, unit in units.items()]
+    construction = Construction(
+        name,
+        [row for row in locks if row[1] or row[2]],
+        [[key, unit.adds] for key, unit in units.items() if unit.adds],
+        attributes,
+        type_rows,
+    )
+    orders = (settings.comprehension_sets, settings.production_sets)
+    if settings.use_sets and all(
+        order and set(order).isdisjoint(construction.sets) for order in orders
+    ):
+        warnings.warn(
+            f"construction {name!r} never applies: neither comprehension_sets nor production_sets "
+            f"names its set, {' or '.join(construction.sets)}.",
+            CxGWarning,
+            stacklevel=3,
+        )
+    return construction
+
+
+def _switch(value: Any, name: str) -> bool:
+    value = _SWITCHES.get(value.lower(), value) if isinstance(value, str) else value
+    if not isinstance(value, bool):
+        raise TermError(f"{name} must be true or false, not {shown(value)}")
+    return value
+
+
+def _with_keys(value: Any, what: str, keys: tuple[str, ...]) -> dict[str, Any]:
+    mapping = as_mapping(value, what)
+    for key in mapping:
+        if key not in keys:
+            raise TermError(f"{what} has no key {key!r}. Use: {', '.join(keys)}")
+    return mapping
+
+
+def _type_rows(written: Any) -> list[list[Any]]:
+    types = as_mapping(written, "feature_types")
+    return [[name, *(kind if isinstance(kind, list) else [kind])] for name, kind in types.items()]
+
+
+def _read_categories(written: dict[str, Any]) -> CategorialNetwork:
+    links = []
+    for category, others in written.items():
+        if not isinstance(others, Mapping):
+            others = [others] if isinstance(others, str) else as_list(others, category)
+            others = dict.fromkeys(map(symbol, others), 1.0)
+        for other, weight in others.items():
+            if type(weight) not in (int, float):
+                raise TermError(f"the link {category} - {other} has {shown(weight)} for a weight")
+            links.append((category, other, weight))
+    return CategorialNetwork().extended(written, links)
+
+
+def _read_unit(name: str, written: Any, types: FeatureTypes) -> WrittenUnit:
+    written = _with_keys(written, f"the unit {name}", _UNIT_KEYS)
+    try:
+        if empty := [key for key, value in written.items() if value is None]:
+            hint = ". In YAML, # starts a comment, so write '#form' with quotation marks"
+            raise TermError(f"`{empty[0]}` is empty{hint * (empty[0] not in ('form', 'meaning'))}")
+        both, to_produce, to_comprehend, adds = (
+            _features(written.get(key), key, types)
+            for key in ("has", "to_produce", "to_comprehend", "adds")
+        )
+        unit = WrittenUnit(_combined(both, to_produce), _combined(both, to_comprehend), adds)
+        if "meaning" in written:
+            meaning = _predicates(written["meaning"], "meaning")
+            if any(map(_is_negated_predicate, meaning)):
+                raise TermError(
+                    "feature 'meaning': not(...) around a predicate tests that it is absent, and "
+                    "means nothing. Write not(?p) for a meaning, or put a test under `to_produce`"
+                )
+            take(unit.to_produce, "#meaning", meaning)
+        if isinstance(written.get("form"), list):
+            take(unit.to_comprehend, "#form", _predicates(written["form"], "form"))
+        elif "form" in written:
+            if type(written["form"]) not in (str, int) or not str(written["form"]).strip():
+                raise TermError(
+                    f"feature 'form': {shown(written['form'])} is not words and units. "
+                    "Put the text in quotation marks"
+                )
+            unit.template = str(written["form"]).split()
+    except TermError as error:
+        raise TermError(f"unit {name}, {error}") from None
+    return unit
+
+
+def _is_negated_predicate(item: Any) -> bool:
+    is_list = isinstance(item, list | tuple) and len(item) > 1
+    return is_list and str(item[0]).lower() == "not" and isinstance(item[1], list | tuple)
+
+
+def _features(written: Any, what: str, types: FeatureTypes) -> dict[str, Any]:
+    features = as_mapping(written, f"`{what}`")
+    for name, value in features.items():
+        kind = {**BUILT_IN_TYPES, **types}.get(name.lstrip("#"), ("default",))[0]
+        if kind.endswith("predicates") and not is_variable(value) and not is_nothing(value):
+            features[name] = _predicates(value, name)
+    return features
+
+
+def _predicates(written: Any, feature: str) -> list[Any]:
+    """Read predicates from their text, or from a list of texts and lists."""
+    predicates: list[Any] = []
+    try:
+        for item in written if isinstance(written, list) else [written]:
+            if isinstance(item, str) and item.lower() != "not":
+                predicates += read_predicates(item)
+            else:
+                predicates.append(item)
+    except TermError as error:
+        hint = ". Inside YAML's [ ] or { }, text with a comma needs quotation marks"
+        raise TermError(f"feature {feature!r}: {error}{hint * ('bracket' in str(error))}") from None
+    return predicates
+
+
+def _combined(both: dict[str, Any], one: dict[str, Any]) -> dict[str, Any]:
+    combined = dict(both)
+    for name, value in one.items():
+        if isinstance(value, dict) and isinstance(both.get(name), dict):
+            combined[name] = _combined(both[name], value)
+        elif name in both:
+            raise TermError(f"feature {name!r}: it stands under `has` as well")
+        else:
+            combined[name] = value
+    return combined
+
+
+def _restrict(root: WrittenUnit, direction: Any) -> None:
+    """Give the other direction a lock that nothing in it can open."""
+    if direction not in ("comprehension", "production"):
+        raise TermError(f"`only` is comprehension or production, not {shown(direction)}")
+    lock = root.to_produce if direction == "comprehension" else root.to_comprehend
+    lock["direction"] = direction

@@ -1,0 +1,191 @@
+"""The Open FCG Exchange Format, which Babel and PyFCG read and write."""
+
+import warnings
+from collections.abc import Mapping
+from dataclasses import dataclass, field
+from typing import Any
+
+from ...errors import CxGWarning, GrammarError, SettingError
+from ..construction import Construction
+from ..engine.categories import CategorialNetwork
+from ..engine.features import FeatureTypes, read_feature_types, write_feature_types
+from ..meanings.terms import TermError, is_nothing, shown, symbol
+from ..settings import Settings
+from .documents import plain_copy
+from .ofef_settings import own_settings, read_configuration, write_configuration
+
+FORMAT_VERSION = 1
+# What the exchange format has no key for goes under this one, which other programs pass over.
+EXTENSION = "spacy-cxg"
+
+_KEYS = ("cxns", "feature-types", "hierarchy-features", "categorial-network", "hashed")
+_KEYS_WITHOUT_EFFECT = ("visualization-configuration", "id", "name")
+_CONSTRUCTION_KEYS = (
+    "name",
+    "conditional-pole",
+    "contributing-pole",
+    "attributes",
+    "feature-types",
+)
+_NO_FOOTPRINTS = "disable-automatic-footprints"
+_DEFAULT_TYPES = [
+    ["form", "set-of-predicates", ":handle-regex-sequences"],
+    *[[name, "sequence"] for name in ("args", "form-args", "meaning-args")],
+]
+
+
+@dataclass
+class Parts:
+    """What a grammar consists of. `kept` is what a file held beside it, to be written back."""
+
+    constructions: list[Construction] = field(default_factory=list)
+    settings: Settings = field(default_factory=Settings)
+    feature_types: FeatureTypes = field(default_factory=dict)
+    hierarchy: tuple[str, ...] = ("subunits",)
+    network: CategorialNetwork = field(default_factory=CategorialNetwork)
+    meta: dict[str, Any] = field(default_factory=dict)
+    kept: dict[str, Any] = field(default_factory=dict)
+    lines: dict[str, int] = field(default_factory=dict)
+
+
+def check_format(version: Any) -> None:
+    if type(version) is not int or version < 1:
+        raise TermError(f"format_version must be a whole number, not {shown(version)}")
+    if version > FORMAT_VERSION:
+        raise TermError(
+            f"it has format version {version}, from a newer spacy_cxg; this one reads up to "
+            f"version {FORMAT_VERSION}. Upgrade spacy_cxg"
+        )
+
+
+def as_mapping(value: Any, what: str) -> dict[str, Any]:
+    """Return a part of a grammar that must be a mapping, with its keys in lower case."""
+    if not is_nothing(value) and not isinstance(value, Mapping):
+        raise TermError(f"{what} must be a mapping, not {shown(value)}")
+    mapping = {}
+    for key, part in () if is_nothing(value) else value.items():
+        if (name := symbol(key).lstrip(":")) in mapping:
+            raise TermError(f"{what} has {key!r} twice (letter case makes no difference)")
+        mapping[name] = part
+    return mapping
+
+
+def checked_beside(data: dict[str, Any], constructions: str) -> dict[str, Any]:
+    """Hold all but the constructions to the limits. Each of those is checked under its name."""
+    return {**data, **plain_copy({key: data[key] for key in data if key != constructions})}
+
+
+def as_list(value: Any, what: str) -> list[Any]:
+    if not is_nothing(value) and not isinstance(value, list | tuple):
+        raise TermError(f"{what} must be a list, not {shown(value)}")
+    return [] if is_nothing(value) else list(value)
+
+
+def read_ofef(data: Any, source: str) -> Parts:
+    try:
+        data = checked_beside(as_mapping(data, "a grammar"), "cxns")
+        if "cxns" not in data:
+            raise TermError('there is no "cxns" key, so this is not a grammar in OFEF')
+        own = as_mapping(data.get(EXTENSION), EXTENSION)
+        check_format(own.get("format_version", FORMAT_VERSION))
+        configuration = as_mapping(data.get("configuration"), "configuration")
+        if _NO_FOOTPRINTS in data:
+            configuration[_NO_FOOTPRINTS] = data[_NO_FOOTPRINTS]
+        hashed = not is_nothing(data.get("hashed"))
+        settings, kept, unknown = read_configuration(configuration, hashed)
+        known = (*_KEYS, *_KEYS_WITHOUT_EFFECT, "configuration", EXTENSION, _NO_FOOTPRINTS)
+        unknown += [key for key in data if key not in known]
+        hierarchy = as_list(data.get("hierarchy-features", ["subunits"]), "hierarchy-features")
+        parts = Parts(
+            _read_constructions(data["cxns"], unknown),
+            settings.changed(as_mapping(own.get("settings"), "settings")),
+            read_feature_types(data.get("feature-types", _DEFAULT_TYPES)),
+            tuple(map(symbol, hierarchy)),
+            _read_network(data.get("categorial-network"), unknown),
+            as_mapping(own.get("meta"), "meta"),
+            {key: data[key] for key in _KEYS_WITHOUT_EFFECT if key in data},
+        )
+        parts.kept["configuration"] = kept
+    except TermError as error:
+        raise GrammarError(f"{source}: {error}.") from None
+    except (GrammarError, SettingError) as error:
+        raise GrammarError(f"{source}: {error}") from None
+    if unknown:
+        warnings.warn(
+            f"{source}: these settings are not supported and have no effect, so results may "
+            f"differ from Babel's: {', '.join(dict.fromkeys(unknown))}.",
+            CxGWarning,
+            stacklevel=4,
+        )
+    return parts
+
+
+def _read_constructions(written: Any, unknown: list[str]) -> list[Construction]:
+    if not isinstance(written, Mapping) and not is_nothing(written):
+        raise TermError(f"cxns must be a mapping of names to constructions, not {shown(written)}")
+    constructions = []
+    for key, body in () if is_nothing(written) else written.items():
+        body = as_mapping(body, f"construction {shown(key)}")
+        if "conditional-pole" not in body:
+            raise TermError(f"construction {shown(key)} has no conditional-pole")
+        unknown += [
+            f"{name} (construction {shown(key)})"
+            for name in body
+            if name not in (*_CONSTRUCTION_KEYS, _NO_FOOTPRINTS)
+        ]
+        attributes = as_mapping(body.get("attributes"), f"construction {shown(key)}: attributes")
+        if not is_nothing(body.get(_NO_FOOTPRINTS)):
+            attributes[_NO_FOOTPRINTS] = True
+        constructions.append(
+            Construction(
+                body.get("name", key),
+                body["conditional-pole"],
+                body.get("contributing-pole", ()),
+                attributes,
+                body.get("feature-types", ()),
+            )
+        )
+    return constructions
+
+
+def _read_network(network: Any, unknown: list[str]) -> CategorialNetwork:
+    written, links = as_mapping(network, "categorial-network"), []
+    try:
+        if others := written.keys() - {"nodes", "edges"}:
+            raise TermError(f"its keys are nodes and edges, not {', '.join(sorted(others))}")
+        for edge in as_list(written.get("edges"), "edges"):
+            if not isinstance(edge, list | tuple) or not 2 <= len(edge) <= 4:
+                raise TermError(f"an edge is written [category, category], not as {shown(edge)}")
+            weights = [item for item in edge[2:] if type(item) in (int, float)]
+            types = [item for item in edge[2:] if not is_nothing(item) and item not in weights]
+            unknown += [f"the edge type {shown(name)}" for name in types]
+            links.append((edge[0], edge[1], weights[0] if weights else 1.0))
+        return CategorialNetwork().extended(as_list(written.get("nodes"), "nodes"), links)
+    except TermError as error:
+        raise TermError(f"categorial-network: {error}") from None
+
+
+def write_ofef(parts: Parts) -> dict[str, Any]:
+    settings, kept = parts.settings, dict(parts.kept)
+    edges = [
+        [a, b] if weight == 1 else [a, b, False, weight] for a, b, weight in parts.network.links
+    ]
+    data = {
+        "hashed": settings.hashed,
+        "configuration": {**kept.pop("configuration", {}), **write_configuration(settings)},
+        **kept,
+        "feature-types": write_feature_types(parts.feature_types),
+        "hierarchy-features": parts.hierarchy,
+        "categorial-network": {"nodes": parts.network.categories, "edges": edges},
+        EXTENSION: {
+            "format_version": FORMAT_VERSION,
+            "meta": parts.meta,
+            "settings": own_settings(settings),
+        },
+    }
+    data = plain_copy(data)
+    data["cxns"] = {
+        c.name: {key: plain_copy(getattr(c, key.replace("-", "_"))) for key in _CONSTRUCTION_KEYS}
+        for c in parts.constructions
+    }
+    return data

@@ -1,0 +1,114 @@
+"""Solved searches: finding one, and replaying it as a lesson for the networks."""
+
+from collections.abc import Mapping
+from dataclasses import dataclass
+from typing import Any, NamedTuple
+
+import numpy as np
+
+from ...errors import InputError
+from ..engine.inventory import COMPREHENSION
+from ..engine.kernel._kernel import LimitReached, equivalent
+from ..examples import is_gold
+from ..grammar import Grammar
+from ..meanings.terms import Meaning
+from ..search.heuristic import Heuristic
+from ..search.outcomes import failure, solution
+from ..search.search import Node, Search
+from .network import Array
+from .sequences import Reading
+
+# Each step: the construction, which of its matches, and which of that match's results.
+Trace = list[tuple[str, int, int]]
+
+
+@dataclass(frozen=True)
+class Unsolved:
+    """Why a search found nothing. It is final if a search in another order would fail too."""
+
+    reason: str
+    is_final: bool
+
+
+class Lesson(NamedTuple):
+    """A solution's branch. `choices` has a row for each match on it: step, construction, site."""
+
+    tokens: list[str]
+    choices: Array
+    chosen: Array
+
+
+def solve(
+    grammar: Grammar,
+    direction: str,
+    utterance: str,
+    meaning: Meaning,
+    heuristic: Heuristic | None,
+    strategy: str | None,
+    limits: Mapping[str, Any],
+) -> Trace | Unsolved:
+    """Return a solution's trace, or why there is none. Comprehension must find `meaning`."""
+    given = utterance if direction == COMPREHENSION else meaning
+    search = grammar.search(direction, given, None if heuristic else strategy, heuristic, **limits)
+    others = 0
+    for node in search.solutions():
+        try:
+            if direction != COMPREHENSION or is_gold(
+                solution(search, node).meaning, meaning, grammar
+            ):
+                return _trace(search, node)
+        except InputError as error:
+            return Unsolved(str(error).removesuffix("."), True)
+        others += 1
+    is_final = not search.limit or search.limit[0] == "input"
+    if is_final and (search.settings.use_sets or search.settings.sequential_sets):
+        # Sets leave branches out, which a learned strategy would reach.
+        return solve(grammar, direction, utterance, meaning, None, "depth_first", limits)
+    if others:
+        limit = f", and then {search.limit[1]}" if search.limit else ""
+        return Unsolved(f"the grammar gives {others:,} other meaning(s){limit}", is_final)
+    return Unsolved(str(failure(search).reason), is_final)
+
+
+def _trace(search: Search, node: Node) -> Trace:
+    search.applier.deadline = float("inf")
+    trace = []
+    while node.parent is not None and node.match is not None:
+        parent, program = node.parent.structure, node.match.program
+        trace.append(
+            next(
+                (program.name, which, result)
+                for which, match in enumerate(search.applier.matches(parent, program))
+                if match.cover == node.match.cover
+                for result, structure in enumerate(search.applier.merge(parent, match))
+                if equivalent(structure, node.structure)
+            )
+        )
+        node = node.parent
+    return trace[::-1]
+
+
+def replay(
+    grammar: Grammar, direction: str, given: Any, trace: Trace, rows: Mapping[str, int]
+) -> Lesson | None:
+    """Walk a trace again, and note what else was possible. Return None if it no longer fits."""
+    search = grammar.search(direction, given, "depth_first")
+    reading, structure = (
+        Reading(search.task, grammar.inventory(direction)),
+        search.nodes[0].structure,
+    )
+    choices: list[tuple[int, ...]] = []
+    chosen = []
+    try:
+        for step, (name, which, result) in enumerate(trace):
+            matches = search.applier.all_matches(structure, search.stages[0].programs)
+            place = [k for k, match in enumerate(matches) if match.program.name == name][which]
+            chosen.append(len(choices) + place)
+            choices += [(step, rows[m.program.name], *reading.site(m)) for m in matches]
+            structure = search.applier.merge(structure, matches[place])[result]
+    except (IndexError, TypeError, ValueError, LimitReached):
+        return None
+    if not chosen:
+        return None
+    kind = np.int16 if len(rows) <= np.iinfo(np.int16).max else np.int32
+    return Lesson(reading.tokens, np.array(choices, kind), np.array(chosen, np.int32))

@@ -1,0 +1,4 @@
+"""Meanings as lists of predicates: reading, writing and comparing them.
+
+Start with `terms.py`.
+"""

@@ -1,0 +1,122 @@
+"""Reading a finished search: a solution's result, or how far a failure got and why."""
+
+from typing import Any
+
+from ..engine.inventory import COMPREHENSION
+from ..engine.kernel._kernel import Speller
+from ..engine.rendering import render
+from ..meanings.notation import format_predicate
+from ..meanings.terms import Term, shown
+from .goals import FAULTS, left_in_root
+from .results import Application, Result, TreeNode
+from .search import Node, Search
+
+_MOST_NAMED = 10
+
+
+def tree_of(search: Search) -> list[TreeNode]:
+    return [
+        TreeNode(node.parent.index, node.match.program.name, node.status, float(node.value))
+        if node.parent and node.match
+        else TreeNode(-1, None, node.status, 0.0)
+        for node in search.nodes
+    ]
+
+
+def solution(search: Search, node: Node) -> Result:
+    speller = Speller()
+    result = _result(search, node, True)
+    if search.task.direction == COMPREHENSION:
+        predicates = speller.spell(node.structure.gather("meaning"))
+        result.meaning = list({repr(p): p for p in predicates}.values())
+    else:
+        result.words, result.utterance = render(node.structure, search.settings)
+    result.units = _units(node, speller)
+    return result
+
+
+def failure(search: Search) -> Result:
+    """Describe the node that took the most input, and of those the deepest."""
+    kept = (node for node in search.nodes if node.status in ("open", "expanded", "dead end"))
+    node = max(kept, key=lambda node: (node.consumed.bit_count(), node.depth, -node.index))
+    task, speller = search.task, Speller()
+    result = _result(search, node, False)
+    result.units = _units(node, speller)
+    # A known word can be useless here only because an unknown one stands in for its partner.
+    inventory = search.inventory
+    unknown = search.never_taken and inventory.never_taken(search.never_taken, inventory.programs)
+    left = unknown or search.never_taken or left_in_root(node.structure, task.direction)
+    result.leftover = [_as_written(item, task.direction, speller) for item in left]
+    causes = []
+    if task.direction != COMPREHENSION and task.items and not unknown and not search.limit:
+        causes.append("the grammar has no wording for this meaning")
+    if search.limit:
+        result.limit = search.limit[0]
+        causes.append(search.limit[1])
+    if not task.items and not search.limit:
+        causes.append("the input is empty")
+    elif unknown:
+        causes.append(f"no construction takes {_listed(result.leftover)}")
+        causes += _form_mismatch(search)
+    elif left:
+        causes.append(f"left over: {_listed(result.leftover)}")
+    elif node.fault:
+        causes.append(FAULTS[node.fault])
+    if search.applier.refused_cycle:
+        causes.append("a cyclic binding was refused: a variable cannot stand in its own value")
+    result.reason = "; ".join(causes) or "no branch passes the goal tests"
+    return result
+
+
+def _form_mismatch(search: Search) -> list[str]:
+    given, other = ("sequence", "string") if search.task.in_characters else ("string", "sequence")
+    sought = search.inventory.constants
+    if search.task.direction != COMPREHENSION or given in sought or other not in sought:
+        return []
+    return [
+        f"the constructions look for {other} predicates, but the setting form (in OFEF, "
+        f"de-render-mode) is {search.settings.form}"
+    ]
+
+
+def _result(search: Search, node: Node, ok: bool) -> Result:
+    task, applications = search.task, []
+    step: Node | None = node
+    while step is not None and step.match is not None:
+        covers, takes = task.places(step.match.cover), task.places(step.match.consumed)
+        applications.append(Application(step.match.program.name, covers, takes))
+        step = step.parent
+    return Result(
+        ok,
+        task.direction,
+        task.utterance,
+        list(task.meaning),
+        list(task.words),
+        applications[::-1],
+        len(search.nodes),
+        search.applier.matches_tried,
+        node=node.index,
+        offsets=list(task.spans),
+    )
+
+
+def _units(node: Node, speller: Speller) -> dict[str, dict[str, Any]]:
+    units: dict[str, dict[str, Any]] = {}
+    for unit in (node.structure.root, *node.structure.units):
+        name = str(speller.spell(unit.name))
+        while name in units:  # A token and a new unit can be spelled alike.
+            name += "'"
+        units[name] = speller.spell(unit.features)
+    return units
+
+
+def _as_written(item: Term, direction: str, speller: Speller) -> Any:
+    if direction != COMPREHENSION or len(item) < 3:
+        return speller.spell(item)
+    return str(item[2] if item[0] == "string" else item[1])[1:-1]
+
+
+def _listed(items: list[Any]) -> str:
+    names = [format_predicate(i) if isinstance(i, tuple) else shown(i) for i in items[:_MOST_NAMED]]
+    more = len(items) - len(names)
+    return ", ".join(names) + (f" and {more:,} more" if more else "")

@@ -1,0 +1,315 @@
+"""The search for a sequence of constructions.
+
+Expansion is lazy: a node matches its next construction, and merges its next match, only when the
+search comes back to it.
+"""
+
+import heapq
+import math
+from collections import Counter
+from collections.abc import Callable, Iterator, Sequence
+from itertools import count
+from operator import itemgetter
+from time import monotonic
+from typing import Any, TypeVar
+
+from ...errors import SettingError
+from ..engine.inventory import COMPREHENSION, Inventory
+from ..engine.kernel._kernel import Applier, LimitReached, Match, Program, Structure, equivalent
+from ..meanings.terms import Term
+from ..settings import Settings
+from .goals import failed_goal
+from .heuristic import Heuristic, StaticHeuristic
+from .tasks import Task
+
+T = TypeVar("T")
+_MOST_MATCHES_HELD = 64
+_RUNAWAY_STEPS = 50
+
+
+class Node:
+    """A transient structure in the search tree. One that clashed keeps its parent's."""
+
+    __slots__ = (
+        "consumed",
+        "depth",
+        "fault",
+        "history",
+        "index",
+        "match",
+        "parent",
+        "stage",
+        "state",
+        "status",
+        "structure",
+        "value",
+    )
+    structure: Structure
+    parent: "Node | None"
+    match: Match | None
+    index: int
+    depth: int
+    value: float
+    stage: int
+    history: int
+    consumed: int
+    status: str
+    fault: str | None
+    state: Any
+
+
+# What expanding a node yields: a child, or a bound on the gain of all further children.
+Expansion = Iterator[Node | float]
+
+
+class Search:
+    """One search. Iterate over `solutions()`; the attributes then tell what happened."""
+
+    def __init__(
+        self,
+        task: Task,
+        inventory: Inventory,
+        settings: Settings,
+        hierarchy: Sequence[str],
+        heuristic: Heuristic | None,
+        parses_back: Callable[[Structure], bool],
+    ) -> None:
+        self.task = task
+        self.settings = settings
+        self.nodes: list[Node] = []
+        self.limit: tuple[str, str] | None = None
+        self.never_taken: list[Term] = []
+        self.applier = Applier(inventory.size, inventory.links, task.covers())
+        self.applier.deadline = monotonic() + settings.max_seconds
+        self.inventory = inventory
+        self._hierarchy = hierarchy
+        self._parses_back = parses_back
+        if heuristic is None and settings.search == "best_first":
+            heuristic = StaticHeuristic(settings.heuristics)
+        elif heuristic is None and settings.search == "breadth_first":
+            heuristic = StaticHeuristic(["depth"], weight=-1.0)
+        self._heuristic = heuristic
+        is_comprehension = task.direction == COMPREHENSION
+        self._goals = (
+            settings.comprehension_goals if is_comprehension else settings.production_goals
+        )
+        self._seen: dict[tuple[int, int], list[Structure]] = {}
+        self._has_checked_input = False
+        self._add_node(None, None, task.structure(), 0.0, 0)
+        self.stages = inventory.stages(self.nodes[0].structure, settings)
+        # Other goals are tested only once the input is gone, which is cheap to tell from its bits.
+        self._whole_input = 0
+        if "input_consumed" in self._goals and not task.in_characters:
+            self._whole_input = (1 << len(task.items)) - 1
+
+    def solutions(self) -> Iterator[Node]:
+        if self.task.refusal:
+            self.limit = ("input", self.task.refusal)
+        if not self.task.items:
+            return
+        try:
+            for node in self._depth_first() if self._heuristic is None else self._best_first():
+                node.status = "solution"
+                yield node
+        except LimitReached as error:
+            name, detail = error.args
+            if name == "time":
+                detail = f"the limit of {self.settings.max_seconds:g} seconds was reached"
+            elif name != "nodes":
+                detail = f"{self.applier.applying} reached a limit: {detail}"
+            if self.limit and self.limit[0] == "depth":  # The likelier cause, and it has a name.
+                detail = f"{detail}; {self.limit[1]}"
+            elif name in ("time", "nodes") and (runaway := self._runaway()):
+                detail = f"{detail}, and {runaway} keeps applying without taking any input"
+            self.limit = (name, detail)
+
+    def _runaway(self) -> str | None:
+        """Name the construction that fills much of the last node's path, if it takes nothing."""
+        node, idle = self.nodes[-1], Counter[str]()
+        enough = max(_RUNAWAY_STEPS, node.depth // 3)
+        while node.parent and node.match:
+            idle[node.match.program.name] += not node.match.consumed
+            node = node.parent
+        return next((name for name, steps in idle.most_common(1) if steps >= enough), None)
+
+    def _depth_first(self) -> Iterator[Node]:
+        stack = [(self.nodes[0], self._expand(self.nodes[0]))]
+        while stack and not self.never_taken:
+            node, expansion = stack[-1]
+            child = next(expansion, None)
+            if not isinstance(child, Node):
+                stack.pop()
+            elif child is node:
+                yield node
+            else:
+                stack.append((child, self._expand(child)))
+
+    def _best_first(self) -> Iterator[Node]:
+        assert self._heuristic is not None
+        root, beam, ticket = self.nodes[0], self.settings.beam, count(0, -1)
+        root.state = self._heuristic.start(self.task, self.inventory)
+        queue = [(0.0, next(ticket), root, self._expand(root))]
+        may_give_up, deepest = self._heuristic.falls_back, 0
+        while queue and not self.never_taken:
+            _, _, node, expansion = queue[0]
+            step = next(expansion, None)
+            if step is None:
+                heapq.heappop(queue)
+            elif not isinstance(step, Node):
+                heapq.heapreplace(queue, (-node.value - step, next(ticket), node, expansion))
+            elif step is node:
+                may_give_up = False  # Starting over would find it again.
+                yield node
+            elif may_give_up and self._is_lost(deepest := max(deepest, step.depth)):
+                self._heuristic, self._seen, self.limit = None, {}, None
+                yield from self._depth_first()
+                return
+            else:
+                # A new node is looked at once, to learn what its best move is worth.
+                heapq.heappush(queue, (-math.inf, next(ticket), step, self._expand(step)))
+                continue
+            if beam is not None and len(queue) > beam:
+                queue = heapq.nsmallest(beam, queue)
+                self.limit = self.limit or ("beam", f"the beam of {beam:,} cut branches off")
+
+    def _is_lost(self, deepest: int) -> bool:
+        """Whether half of the nodes that the search may make are wasted, or half its time is."""
+        return (
+            2 * (len(self.nodes) - deepest - 1) >= self.settings.max_nodes
+            or 2 * (self.applier.deadline - monotonic()) < self.settings.max_seconds
+        )
+
+    def _expand(self, node: Node) -> Expansion:
+        """Yield the node's children, and the node itself if it is a solution."""
+        must_be_leaf, has_child = "nothing_applies" in self._goals, False
+        if not must_be_leaf and self._passes(node):
+            yield node
+        if node.parent is not None and self._heuristic is not None:
+            assert node.match is not None
+            node.state = self._heuristic.advance(node.parent.state, node.match)
+        # A node that may be a solution is not kept waiting behind better-valued ones.
+        is_urgent = must_be_leaf and node.consumed == self._whole_input and bool(node.consumed)
+        for stage in range(node.stage, len(self.stages)):
+            programs, sequential = self.stages[stage].programs, self.stages[stage].sequential
+            if self.inventory.hash_keys:
+                programs = self.inventory.with_keys_in(node.structure, programs)
+            supply = self._in_order if self._heuristic is None else self._by_gain
+            for gain, match in supply(node, programs):
+                if match is None:
+                    if not is_urgent or has_child:
+                        yield gain
+                    continue
+                structures = self.applier.merge(node.structure, match)
+                if not structures:
+                    self._add_node(node, match, node.structure, gain, stage).status = "clash"
+                for structure in structures:
+                    has_child = True
+                    if node.status == "open":
+                        node.status = "expanded"
+                    child = self._add_node(node, match, structure, gain, stage)
+                    if self._is_worth_expanding(child):
+                        yield child
+                    if match.program.index in sequential or child.status == "too deep":
+                        return
+            if has_child:
+                return
+        if must_be_leaf and self._passes(node):
+            yield node
+        elif node.status != "solution":
+            node.status = "dead end"
+            self._give_up_if_hopeless()
+
+    def _in_order(
+        self, node: Node, programs: list[Program]
+    ) -> Iterator[tuple[float, Match | None]]:
+        place = 0
+        while place < len(programs):
+            matches, place = self.applier.next_matches(node.structure, programs, place)
+            if len(matches) > _MOST_MATCHES_HELD:
+                # If every node of a long path held so many, they would take quadratic room.
+                del matches[1:]
+                yield 0.0, matches[0]
+                matches = self.applier.matches(node.structure, programs[place])[1:]
+            place += 1
+            for match in matches:
+                yield 0.0, match
+
+    def _by_gain(self, node: Node, programs: list[Program]) -> Iterator[tuple[float, Match | None]]:
+        """Yield each match, best first, and before any work what the next one can be worth."""
+        heuristic, structure = self._heuristic, node.structure
+        assert heuristic is not None
+        gains = heuristic.score_constructions(node.state, structure, programs)
+        if gains is not None:
+            for gain, program in _ranked(gains, programs, heuristic):
+                yield gain, None
+                for _, match in self._in_order(node, [program]):
+                    yield gain, match
+        elif matches := self.applier.all_matches(structure, programs):
+            gains = heuristic.score_matches(node.state, structure, matches)
+            for gain, match in _ranked(gains, matches, heuristic):
+                yield gain, None
+                yield gain, match
+
+    def _add_node(
+        self,
+        parent: Node | None,
+        match: Match | None,
+        structure: Structure,
+        gain: float,
+        stage: int,
+    ) -> Node:
+        node = Node()
+        node.index = len(self.nodes)
+        if node.index >= self.settings.max_nodes:
+            raise LimitReached("nodes", f"the limit of {node.index:,} nodes was reached")
+        if monotonic() > self.applier.deadline and parent is not None:
+            raise LimitReached("time", "")
+        node.structure, node.parent, node.match, node.stage = structure, parent, match, stage
+        node.status, node.fault, node.state = "open", None, None
+        if parent is None or match is None:
+            node.depth, node.value, node.history, node.consumed = 0, 0.0, 0, 0
+        else:
+            node.depth, node.value = parent.depth + 1, parent.value + gain
+            node.history = parent.history + hash(match.program.name)
+            node.consumed = parent.consumed | match.consumed
+        self.nodes.append(node)
+        return node
+
+    def _is_worth_expanding(self, node: Node) -> bool:
+        assert node.parent is not None and node.match is not None
+        if node.depth > self.settings.max_depth:
+            node.status = "too deep"
+            self.limit = (
+                "depth",
+                f"the limit of {self.settings.max_depth:,} constructions in a row was reached, "
+                f"and {node.match.program.name} still applies",
+            )
+            return False
+        if self.settings.detect_duplicates:
+            alike = self._seen.setdefault((node.structure.shape, node.history), [])
+            if alike and any(equivalent(node.structure, other) for other in alike):
+                node.status, node.structure = "duplicate", node.parent.structure
+                return False
+            alike.append(node.structure)
+        return True
+
+    def _passes(self, node: Node) -> bool:
+        node.fault = failed_goal(node.structure, self.task.direction, self._goals, self._hierarchy)
+        if not node.fault and "round_trip" in self._goals and not self._parses_back(node.structure):
+            node.fault = "round_trip"
+        return node.fault is None
+
+    def _give_up_if_hopeless(self) -> None:
+        """Input that no construction takes would fail under every order of the others."""
+        if not self._has_checked_input and "input_consumed" in self._goals:
+            self._has_checked_input = True
+            programs = [program for stage in self.stages for program in stage.programs]
+            self.never_taken = self.inventory.never_taken(self.task.items, programs)
+
+
+def _ranked(gains: Sequence[float], moves: list[T], heuristic: Heuristic) -> list[tuple[float, T]]:
+    if len(gains) != len(moves):
+        raise SettingError(
+            f"{type(heuristic).__name__} gave {len(gains)} scores, where {len(moves)} were needed."
+        )
+    return sorted(zip(gains, moves, strict=True), key=itemgetter(0), reverse=True)

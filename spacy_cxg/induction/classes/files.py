@@ -1,0 +1,92 @@
+"""Reading word classes that a user has made."""
+
+import re
+import warnings
+
+from ...datasets.labelled.records import quoted
+from ...errors import CxGWarning, InputError
+from ...grammar import Spelling, WordClasses, storage
+from ...io.text import StrPath, display_name, read_lines
+
+_SEPARATORS = re.compile(r"[\s,;]+")
+_NUMBER = re.compile(r"(\d{1,18})(?:\.0+)?")
+# As word2vec writes a class: the word may be a mark, or hold one, as in `, 12` and `1,000 7`.
+_SPACED_PAIR = re.compile(r"(?:[,;]|\S*[^\s,;]) +\d+ *")
+_CLASS_HEADING = re.compile(r"class|cluster|group|categ|label|number|\bid\b", re.IGNORECASE)
+
+# A line's number, a word on it, and what names the word's class.
+Entry = tuple[int, str, int]
+
+
+def read_classes(path: StrPath, spelling: Spelling, lang: str) -> WordClasses:
+    """Read a class on each line, or a word and its class's number on each line."""
+    name, rows, size = display_name(path), {}, 0
+    for number, line in enumerate(read_lines(path), 1):
+        if (size := size + len(line)) > storage.MAX_BYTES:
+            raise InputError(
+                f"{name}: it is over a grammar's limit of {storage.MAX_BYTES:,} bytes."
+            )
+        cells = (
+            line.split()
+            if "\t" in line or _SPACED_PAIR.fullmatch(line)
+            else _SEPARATORS.split(line)
+        )
+        if any(cells) and not line.startswith("# "):
+            rows[number] = [cell.strip('"') or cell for cell in cells if cell]
+    if 2 * sum(any(map(_NUMBER.fullmatch, cells)) for cells in rows.values()) > len(rows):
+        entries = _numbered_words(rows, name)
+    else:
+        entries = [(number, word, number) for number, cells in rows.items() for word in cells]
+    classes: dict[int, list[str]] = {}
+    seen: dict[str, Entry] = {}
+    other_spellings: list[int] = []
+    for number, token, label in entries:
+        word = spelling.word(token, lang)
+        if word not in seen:
+            seen[word] = number, token, label
+            classes.setdefault(label, []).append(word)
+        elif seen[word][2] == label:
+            continue
+        elif seen[word][1] != token:  # Classes from cased text have both `The` and `the`.
+            other_spellings.append(number)
+        else:
+            raise InputError(
+                f"{name}, line {number}: {quoted(word)} is in another class on line "
+                f"{seen[word][0]}. A word has one class."
+            )
+    if not classes:
+        raise InputError(f"{name}: it has no word classes. Write the words of one on each line.")
+    if other_spellings:
+        warnings.warn(
+            f"{name}, line {other_spellings[0]}: a word has one class, whatever its capitals, so "
+            f"{len(other_spellings):,} later spelling(s) in other classes are left out.",
+            CxGWarning,
+            stacklevel=1,
+        )
+    return WordClasses(classes.values())
+
+
+def _numbered_words(rows: dict[int, list[str]], name: str) -> list[Entry]:
+    entries: list[Entry] = []
+    heading = []
+    for number, cells in rows.items():
+        if len(cells) == 2 and (found := _NUMBER.fullmatch(cells[1])):
+            entries.append((number, cells[0], int(found[1])))
+        elif entries or _NUMBER.fullmatch(cells[0]) or any(map(_NUMBER.fullmatch, cells[1:-1])):
+            raise _not_a_pair(name, number, cells)
+        else:
+            heading.append(number)
+    if not entries:
+        raise _not_a_pair(name, heading[-1], rows[heading[-1]])
+    # A first word whose number is missing looks just like a header.
+    if len(heading) > 1 or (heading and not _CLASS_HEADING.search(rows[heading[0]][-1])):
+        message = f"{name}: took all before line {entries[0][0]} for a header, and left it out."
+        warnings.warn(message, CxGWarning, stacklevel=1)
+    return entries
+
+
+def _not_a_pair(name: str, number: int, cells: list[str]) -> InputError:
+    return InputError(
+        f"{name}, line {number}: {quoted(' '.join(cells))} is not a word and a class number. "
+        "Write two columns, the word first; or write the words of one class on each line."
+    )

@@ -1,0 +1,79 @@
+"""Counting the chosen constructions over the whole corpus, and finding their typical matches."""
+
+from collections.abc import Callable, Iterable
+from dataclasses import dataclass
+from itertools import groupby
+
+import numpy
+
+from ...grammar import Usage
+from ...statistics.tally import Tally
+from ..text.shards import Shard
+from .candidates import hash_rows
+from .encoding import Encoder
+from .matching import Matcher
+
+EXAMPLES = 3
+# Examples come from this many shards at most.
+MAX_SHARDS = 60
+# No shard has more votes for an example, so that one text's pet phrase does not win.
+_MAX_VOTES = 3
+_MAX_TALLIED = 5_000_000
+
+# Hashes of matches, their votes, and a (shard, start, end, pattern) row for each.
+Votes = tuple[numpy.ndarray, numpy.ndarray, numpy.ndarray]
+
+
+@dataclass
+class CountUsage:
+    """The job that returns each pattern's frequency in a shard, and its commonest matches."""
+
+    encoder: Encoder
+    matcher: Matcher
+    example_shards: set[int]
+
+    def __call__(self, shard: Shard) -> tuple[numpy.ndarray, Votes]:
+        symbols, words = self.encoder.encode(shard)
+        found = self.matcher(symbols)
+        frequencies = numpy.bincount(found[:, 2], minlength=len(self.matcher))
+        if shard.number not in self.example_shards:
+            found = found[:0]
+        # Rare words share a number, and must not pool their votes.
+        words = numpy.where(words < 0, -1 - numpy.arange(len(words)) - (shard.number << 32), words)
+        starts, ends, patterns = found.T
+        width = self.matcher.patterns.shape[1]
+        fillers = [words[numpy.minimum(starts + k, ends - 1)] for k in range(width)]
+        hashes, firsts, counts = numpy.unique(
+            hash_rows(numpy.array([patterns, *fillers]).T), return_index=True, return_counts=True
+        )
+        best = numpy.sort(_best_of_each(patterns[firsts], counts))
+        rows = numpy.insert(found[firsts[best]], 0, shard.number, axis=1)
+        return frequencies, (hashes[best], counts[best].clip(max=_MAX_VOTES), rows)
+
+
+def gather_usage(
+    results: Iterable[tuple[numpy.ndarray, Votes]], size: int, read_shard: Callable[[int], Shard]
+) -> list[Usage]:
+    """Add up the results of CountUsage, and look the winning examples up."""
+    frequencies, tally = numpy.zeros(size, numpy.int64), Tally(_MAX_TALLIED)
+    for counts, votes in results:
+        frequencies += counts
+        tally.add(*votes)
+    _, totals, rows = tally.result()
+    winners = [tuple(row) for row in rows[_best_of_each(rows[:, 3], totals)].tolist()]
+    texts = {}
+    for number, own in groupby(sorted(winners), lambda row: row[0]):
+        (types, ids), _ = read_shard(number).open()
+        for row in own:
+            texts[row] = " ".join(types[word] for word in ids[row[1] : row[2]].tolist())
+    examples: list[list[str]] = [[] for _ in range(size)]
+    for row in winners:
+        examples[row[3]].append(texts[row])
+    return list(map(Usage, frequencies.tolist(), map(tuple, examples)))
+
+
+def _best_of_each(patterns: numpy.ndarray, scores: numpy.ndarray) -> numpy.ndarray:
+    """Return the positions of each pattern's few highest scores, by pattern and best first."""
+    order = numpy.argsort((patterns.astype(numpy.int64) << 32) - scores, kind="stable")
+    ranked = patterns[order]
+    return order[numpy.arange(len(order)) - numpy.searchsorted(ranked, ranked) < EXAMPLES]

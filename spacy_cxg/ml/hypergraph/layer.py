@@ -1,0 +1,159 @@
+"""R-HGAT as a Thinc layer, tied to the grammar that it was trained with."""
+
+from collections.abc import Iterable, Sequence
+from dataclasses import dataclass
+from functools import partial
+from typing import Any
+
+import torch
+from spacy.tokens import Doc, Span
+from thinc.api import Model
+from thinc.types import Floats2d
+
+from ...errors import AnnotationError, ModelError
+from ..rhgat import RHGAT, Incidence, RHGATLayer
+from ..shim import Backprop, ModuleShim
+from .attention import describe, recording
+from .embeddings import EMBEDDINGS
+from .graph import Graph
+from .link import LINK_ATTR, GrammarLink
+
+
+@dataclass(frozen=True)
+class HypergraphSettings:
+    """The arguments of `spacy-cxg.Hypergraph.v1` that shape the module."""
+
+    layers: int
+    embedding: str
+    embedding_width: int
+    attention: bool
+    feed_forward: bool
+    dropout: float
+
+
+class HypergraphShim(ModuleShim):
+    def __init__(self, settings: HypergraphSettings, link: GrammarLink, scale: float) -> None:
+        super().__init__(partial(_build_module, settings), scale)
+        self.settings = settings
+        self.link = link
+
+    def from_bytes(self, bytes_data: bytes) -> "HypergraphShim":
+        super().from_bytes(bytes_data)
+        self.check_grammar()
+        return self
+
+    def check_grammar(self) -> None:
+        """Under another grammar, the same label may stand for other words."""
+        source, trained = self.link.source, self.cfg.get("grammar")
+        if source and trained and source.grammar.fingerprint != trained["fingerprint"]:
+            raise ModelError(
+                f"the model was trained with the grammar {trained['description']}, but the "
+                f"component {source.name} has another one: {source.grammar.description}. Use "
+                f"the {source.name} that was saved with the model (add_pipe(..., source=trained), "
+                "or `source` in the config), or train again with this grammar."
+            )
+
+
+def make_hypergraph(
+    settings: HypergraphSettings, spans_key: str, learn_rate_scale: float
+) -> Model[Graph, Floats2d]:
+    """Make the layer. With no R-HGAT layers it is the baseline, and needs no constructions."""
+    if not settings.layers:
+        return Model("hypergraph", _pass_through, dims={"nO": None})
+    link = GrammarLink(spans_key)
+    shim = HypergraphShim(settings, link, learn_rate_scale)
+    return Model(
+        "hypergraph", _forward, init=_init, dims={"nO": None}, attrs={LINK_ATTR: link}, shims=[shim]
+    )
+
+
+def constructions(layer: Model, doc: Doc, is_train: bool) -> list[Span]:
+    """Return the spans that the layer takes as a doc's hyperedges."""
+    if not layer.shims:
+        return []
+    shim = _shim(layer)
+    group = doc.spans.get(shim.link.spans_key)
+    if group is not None:
+        return list(group)
+    if shim.is_fresh and not is_train:
+        return []
+    name = shim.link.source.name if shim.link.source else "cxg_constructions"
+    remedy = (
+        f'Add it to the config: [training] annotating_components = ["{name}"]. '
+        f'In Python, call nlp.update(..., annotates=["{name}"]).'
+        if is_train
+        else "Put it before the model in the pipeline, and do not disable or exclude it."
+    )
+    raise AnnotationError(
+        f"the R-HGAT layer got a doc with no doc.spans[{shim.link.spans_key!r}], because the "
+        f"component {name} did not run on it. {remedy}"
+    )
+
+
+def _shim(layer: Model) -> HypergraphShim:
+    shim = layer.shims[0]
+    assert isinstance(shim, HypergraphShim)
+    # Model.copy copies attrs and shims apart, and the pipeline fills in the link in attrs.
+    shim.link = layer.attrs[LINK_ATTR]
+    return shim
+
+
+def _init(layer: Model, X: Iterable[Doc] | None = None, Y: Any = None) -> None:
+    """X is a sample of docs. It stands in for the grammar where the layer is used on its own."""
+    shim = _shim(layer)
+    key, source = shim.link.spans_key, shim.link.source
+    patterns: Sequence[str]
+    if source is not None:
+        grammar = source.grammar
+        patterns = grammar.patterns
+        identity = {"fingerprint": grammar.fingerprint, "description": grammar.description}
+    elif groups := [doc.spans[key] for doc in X or () if key in doc.spans]:
+        patterns, identity = sorted({span.label_ for group in groups for span in group}), None
+    else:
+        raise ModelError(
+            f"the R-HGAT layer reads doc.spans[{key!r}], but no earlier component writes it. Put "
+            f"cxg_constructions, with spans_key = {key!r}, before the model in the pipeline. To "
+            "train without constructions, set the hypergraph's layers = 0."
+        )
+    keys = EMBEDDINGS[shim.settings.embedding].keys(patterns)
+    shim.set_up({"width": layer.get_dim("nO"), "keys": keys, "grammar": identity})
+
+
+def _build_module(settings: HypergraphSettings, cfg: dict[str, Any]) -> RHGAT:
+    keys = cfg["keys"] if settings.attention else []
+    embedding = EMBEDDINGS[settings.embedding](keys, settings.embedding_width)
+    layers = [
+        RHGATLayer(
+            cfg["width"],
+            settings.embedding_width,
+            attention=settings.attention,
+            feed_forward=settings.feed_forward,
+            dropout=settings.dropout,
+        )
+        for _ in range(settings.layers)
+    ]
+    return RHGAT(embedding, layers, settings.dropout)
+
+
+def _forward(layer: Model, graph: Graph, is_train: bool) -> tuple[Floats2d, Backprop]:
+    shim = _shim(layer)
+    shim.check_grammar()
+    if not len(graph.vectors):
+        return _pass_through(layer, graph, is_train)
+    indices = partial(torch.tensor, dtype=torch.long, device=shim.device)
+    incidence = Incidence(
+        edges=indices([number for number, edge in enumerate(graph.edges) for _ in edge.rows]),
+        nodes=indices([row for edge in graph.edges for row in edge.rows]),
+    )
+    features = shim.module.embedding.features([edge.span.label_ for edge in graph.edges])
+    vectors, weights, backprop = shim.run(
+        graph.vectors, features.to(shim.device), incidence, is_train=is_train
+    )
+    if (found := recording.get()) is not None:
+        for depth, (alpha, beta) in enumerate(weights):
+            found += describe(graph, depth, alpha.tolist(), beta.tolist())
+    return vectors, backprop
+
+
+def _pass_through(layer: Model, graph: Graph, is_train: bool) -> tuple[Floats2d, Backprop]:
+    return graph.vectors, lambda d_vectors: d_vectors

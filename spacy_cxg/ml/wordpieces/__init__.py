@@ -1,0 +1,4 @@
+"""Models over a pretrained encoder's wordpieces, for aspects, pairs and scores.
+
+Start with `heads.py`.
+"""

@@ -1,0 +1,182 @@
+"""The models over wordpieces: encoder, hypergraph layer, mean pooling and one linear layer."""
+
+from collections.abc import Callable, Iterable, Iterator, Sequence
+from dataclasses import dataclass
+from functools import partial
+from typing import Any, Literal
+
+import torch
+from spacy.tokens import Doc
+from thinc.api import Model
+from thinc.types import Floats2d
+from torch import Tensor, nn
+
+from ..hypergraph.graph import Edge, Graph, Offsets
+from ..hypergraph.layer import constructions
+from ..shim import Backprop, ModuleShim, shim_of
+from .encoder import max_length_of, tokenizer_of
+from .readings import Reader, Reading
+
+# Bounds the memory of prediction, however many docs and aspects a batch has.
+_PIECES_AT_ONCE = 8192
+
+Activation = Literal["softmax", "sigmoid", "none"]
+AspectInput = tuple[Doc, Sequence[Offsets]]
+
+
+class PooledLinear(nn.Module):
+    """Averages rows into pools, and maps each pool to the outputs."""
+
+    def __init__(self, cfg: dict[str, Any], dropout: float) -> None:
+        super().__init__()
+        self.dropout = nn.Dropout(dropout)
+        self.linear = nn.Linear(cfg["width"], cfg["outputs"])
+        nn.init.normal_(self.linear.weight, std=0.02)
+        nn.init.zeros_(self.linear.bias)
+
+    def forward(self, vectors: Tensor, pools: Sequence[Sequence[int]]) -> tuple[Tensor, None]:
+        indices = partial(torch.tensor, dtype=torch.long, device=vectors.device)
+        members = vectors.index_select(0, indices([row for pool in pools for row in pool]))
+        sizes = indices([len(pool) for pool in pools])
+        sums = vectors.new_zeros(len(pools), vectors.shape[1])
+        sums = sums.index_add(0, torch.repeat_interleave(sizes), members)
+        return self.linear(self.dropout(sums / sizes[:, None])), None
+
+
+@dataclass(frozen=True)
+class PairTask:
+    """One output for each doc."""
+
+    activation: Activation
+
+    def docs(self, inputs: Sequence[Doc]) -> Sequence[Doc]:
+        return inputs
+
+    def count(self, inputs: Sequence[Doc]) -> int:
+        return len(inputs)
+
+    def read(self, reader: Reader, inputs: Sequence[Doc], spans: Callable) -> Iterator[Reading]:
+        for output, doc in enumerate(inputs):
+            # textcat scores a batch of empty docs as zeros, so one among others gets zeros too.
+            if len(doc) or self.activation == "none":
+                yield reader.pair(doc, spans(doc), output)
+
+
+@dataclass(frozen=True)
+class AspectTask:
+    """One output for each aspect."""
+
+    mode: Literal["pair", "doc"]
+    pooling: Literal["aspect", "mean"]
+    activation: Activation = "softmax"
+
+    def docs(self, inputs: Sequence[AspectInput]) -> Sequence[Doc]:
+        return [doc for doc, _ in inputs]
+
+    def count(self, inputs: Sequence[AspectInput]) -> int:
+        return sum(len(aspects) for _, aspects in inputs)
+
+    def read(
+        self, reader: Reader, inputs: Sequence[AspectInput], spans: Callable
+    ) -> Iterator[Reading]:
+        first = 0
+        for doc, aspects in inputs:
+            if not aspects:
+                continue
+            numbered = dict(enumerate(aspects, start=first))
+            first += len(aspects)
+            if self.mode == "doc":
+                yield from reader.aspects_together(doc, spans(doc), numbered)
+            else:
+                yield from reader.aspect_pairs(doc, spans(doc), numbered, self.pooling == "mean")
+
+
+def make_head(
+    task: PairTask | AspectTask,
+    encoder: Model,
+    hypergraph: Model,
+    dropout: float,
+    learn_rate_scale: float,
+    nO: int | None,
+) -> Model[Any, Floats2d]:
+    """Make a model. Like Thinc's Softmax, it takes the gradient from before its activation."""
+    return Model(
+        "wordpiece_head",
+        _forward,
+        init=_init,
+        dims={"nO": nO},
+        layers=[encoder, hypergraph],
+        attrs={"task": task, "multi_label": task.activation == "sigmoid"},
+        shims=[ModuleShim(partial(PooledLinear, dropout=dropout), learn_rate_scale)],
+    )
+
+
+def _init(model: Model, X: Any = None, Y: Floats2d | None = None) -> None:
+    encoder, hypergraph = model.layers
+    if Y is not None and not model.has_dim("nO"):
+        model.set_dim("nO", Y.shape[1])
+    encoder.initialize()
+    width = encoder.get_dim("nO")
+    # The output layer comes first, so that a seed gives it the same start with any hypergraph.
+    shim_of(model).set_up({"width": width, "outputs": model.get_dim("nO")})
+    hypergraph.set_dim("nO", width)
+    hypergraph.initialize(X=model.attrs["task"].docs(X or []))
+
+
+def _forward(model: Model, inputs: Any, is_train: bool) -> tuple[Floats2d, Backprop]:
+    encoder, hypergraph = model.layers
+    task = model.attrs["task"]
+    reader = Reader(tokenizer_of(encoder), max_length_of(encoder))
+    readings = task.read(reader, inputs, partial(constructions, hypergraph, is_train=is_train))
+    scores = model.ops.alloc2f(task.count(inputs), model.get_dim("nO"))
+    callbacks = []
+    for chunk in _chunks(readings):
+        outputs = model.ops.asarray1i([output for reading in chunk for output in reading.pools])
+        logits, callback = _run(model, chunk, is_train)
+        scores[outputs] = _activate(model, logits)
+        if is_train:
+            callbacks.append((outputs, callback))
+
+    def backprop(d_logits: Floats2d) -> list[Any]:
+        for outputs, callback in callbacks:
+            callback(d_logits[outputs])
+        return []
+
+    return scores, backprop
+
+
+def _chunks(readings: Iterable[Reading]) -> Iterator[list[Reading]]:
+    chunk, size = [], 0
+    for reading in readings:
+        chunk.append(reading)
+        if (size := size + len(reading)) >= _PIECES_AT_ONCE:
+            yield chunk
+            chunk, size = [], 0
+    if chunk:
+        yield chunk
+
+
+def _run(model: Model, readings: list[Reading], is_train: bool) -> tuple[Floats2d, Backprop]:
+    encoder, hypergraph = model.layers
+    edges: list[Edge] = []
+    pools: list[list[int]] = []
+    shift = 0
+    for reading in readings:
+        edges += (Edge(s, [row + shift for row in rows], a) for s, rows, a in reading.edges)
+        pools += ([row + shift for row in rows] for rows in reading.pools.values())
+        shift += len(reading)
+
+    def offsets() -> list[Offsets]:
+        return [characters for reading in readings for characters in reading.offsets()]
+
+    encoded, backprop_encoder = encoder([reading.framed for reading in readings], is_train)
+    linked, backprop_hypergraph = hypergraph(Graph(encoded, edges, offsets), is_train)
+    logits, _, backprop_output = shim_of(model).run(linked, pools, is_train=is_train)
+    return logits, lambda d_logits: backprop_encoder(backprop_hypergraph(backprop_output(d_logits)))
+
+
+def _activate(model: Model, logits: Floats2d) -> Floats2d:
+    activation = model.attrs["task"].activation
+    if activation == "none":
+        return logits
+    return model.ops.softmax(logits) if activation == "softmax" else model.ops.sigmoid(logits)

@@ -1,0 +1,152 @@
+"""Turning docs into the encoder's inputs: which wordpieces are read, linked and pooled."""
+
+from bisect import bisect_left
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass, field
+
+from spacy.tokens import Doc, Span
+
+from ...datasets.pairs import pair_boundary
+from ..hypergraph.graph import Edge, Offsets
+from .pieces import Framed, Pieces, WordpieceTokenizer
+
+
+@dataclass
+class Reading:
+    """One input of the encoder. Rows count from its first special token.
+
+    pools: For each of the model's outputs that it serves, the rows to average.
+    """
+
+    framed: Framed
+    edges: list[Edge] = field(default_factory=list)
+    pools: dict[int, Sequence[int]] = field(default_factory=dict)
+    _windows: list[tuple[int, Pieces, range]] = field(default_factory=list)
+
+    def __len__(self) -> int:
+        return len(self.framed.ids)
+
+    def place(self, part: int, text: "Text", window: range, aspect: Offsets | None = None) -> None:
+        """Note that a window of `text` is the input's `part`, and add its constructions."""
+        shift = self.framed.starts[part] - window.start
+        self._windows.append((shift, text.pieces, window))
+        for span, members in text.constructions_in(window):
+            self.edges.append(Edge(span, [member + shift for member in members], aspect))
+
+    def offsets(self) -> list[Offsets]:
+        """Return the characters of each row, or (0, 0) if it lies in no window."""
+        offsets = [(0, 0)] * len(self)
+        for shift, pieces, window in self._windows:
+            offsets[window.start + shift : window.stop + shift] = pieces.offsets[_slice(window)]
+        return offsets
+
+
+class Text:
+    """A stretch of a doc as wordpieces, and its constructions as lists of those."""
+
+    def __init__(self, pieces: Pieces, doc_text: str, spans: Sequence[Span]) -> None:
+        self.pieces = pieces
+        is_blank = (
+            [not doc_text[start:end].strip() for start, end in pieces.offsets] if spans else []
+        )
+        found = (
+            (span, [i for i in pieces.over(span.start_char, span.end_char) if not is_blank[i]])
+            for span in spans
+        )
+        self._found = sorted((item for item in found if item[1]), key=lambda item: item[1][0])
+        self._firsts = [members[0] for _, members in self._found]
+
+    def ids(self, window: range) -> list[int]:
+        return self.pieces.ids[_slice(window)]
+
+    def constructions_in(self, window: range) -> Iterator[tuple[Span, list[int]]]:
+        """Yield the constructions that lie wholly in a window."""
+        first, last = (bisect_left(self._firsts, edge) for edge in (window.start, window.stop))
+        return (item for item in self._found[first:last] if item[1][-1] < window.stop)
+
+
+@dataclass(frozen=True)
+class Reader:
+    """Makes readings of at most `max_length` wordpieces."""
+
+    tokenizer: WordpieceTokenizer
+    max_length: int
+
+    def pair(self, doc: Doc, spans: Sequence[Span], output: int) -> Reading:
+        """Read a doc as two texts if it has a blank line, and otherwise as one."""
+        whole = doc.text
+        boundary = pair_boundary(whole)
+        bounds = [(0, boundary[0]), (boundary[1], len(whole))] if boundary else [(0, len(whole))]
+        texts = [Text(self.tokenizer.cut(whole[a:b], a), whole, spans) for a, b in bounds]
+        sizes = _share_room([len(text.pieces) for text in texts], self._room(len(texts)))
+        windows = [range(size) for size in sizes]
+        reading = Reading(self.tokenizer.frame(*map(Text.ids, texts, windows)))
+        for part, (text, window) in enumerate(zip(texts, windows, strict=True)):
+            reading.place(part, text, window)
+        reading.pools[output] = range(len(reading))
+        return reading
+
+    def aspect_pairs(
+        self, doc: Doc, spans: Sequence[Span], aspects: dict[int, Offsets], pool_all: bool
+    ) -> Iterator[Reading]:
+        """Read the text around each aspect, with the aspect as the second text."""
+        whole = doc.text
+        text = Text(self.tokenizer.cut(whole), whole, spans)
+        for output, (start, end) in aspects.items():
+            term = self.tokenizer.cut(whole[start:end]).ids[: self._room(2) // 2]
+            own = text.pieces.over(start, end)
+            window = _window_around(own, self._room(2) - len(term), len(text.pieces))
+            reading = Reading(self.tokenizer.frame(text.ids(window), term))
+            reading.place(0, text, window, (start, end))
+            reading.pools[output] = range(len(reading)) if pool_all else _rows(own, window, reading)
+            yield reading
+
+    def aspects_together(
+        self, doc: Doc, spans: Sequence[Span], aspects: dict[int, Offsets]
+    ) -> Iterator[Reading]:
+        """Read a doc once for all its aspects. A long one is read in overlapping windows."""
+        whole = doc.text
+        text = Text(self.tokenizer.cut(whole), whole, spans)
+        readings: dict[range, Reading] = {}
+        for output, (start, end) in aspects.items():
+            own = text.pieces.over(start, end)
+            window = _grid_window(own, self._room(1), len(text.pieces))
+            if window not in readings:
+                readings[window] = Reading(self.tokenizer.frame(text.ids(window)))
+                readings[window].place(0, text, window)
+            readings[window].pools[output] = _rows(own, window, readings[window])
+        yield from readings.values()
+
+    def _room(self, n_texts: int) -> int:
+        return self.max_length - self.tokenizer.n_special(n_texts)
+
+
+def _share_room(lengths: list[int], room: int) -> list[int]:
+    """Shorten the longer text first."""
+    if len(lengths) == 1:
+        return [min(lengths[0], room)]
+    first = min(lengths[0], max(room - lengths[1], (room + 1) // 2))
+    return [first, min(lengths[1], room - first)]
+
+
+def _window_around(own: range, room: int, length: int) -> range:
+    start = max(min((own.start + own.stop - room) // 2, length - room), 0)
+    return range(start, min(start + room, length))
+
+
+def _grid_window(own: range, room: int, length: int) -> range:
+    """Windows lie on a grid, so that an aspect's answer does not depend on the other aspects."""
+    stride = room // 2
+    middle = (own.start + own.stop) // 2 // stride * stride + stride // 2
+    return _window_around(range(middle, middle), room, length)
+
+
+def _rows(own: range, window: range, reading: Reading) -> range:
+    """An aspect has no piece if the tokenizer drops its characters. Then all rows stand in."""
+    shift = reading.framed.starts[0] - window.start
+    rows = range(max(own.start, window.start) + shift, min(own.stop, window.stop) + shift)
+    return rows or range(len(reading))
+
+
+def _slice(window: range) -> slice:
+    return slice(window.start, window.stop)

@@ -1,0 +1,10 @@
+"""How strongly two events go together."""
+
+import numpy
+
+
+def delta_p(
+    together: numpy.ndarray, cue: numpy.ndarray, outcome: numpy.ndarray, total: int
+) -> numpy.ndarray:
+    """Return P(outcome | cue) - P(outcome | no cue), from counts."""
+    return together / cue - (outcome - together) / numpy.maximum(total - cue, 1)

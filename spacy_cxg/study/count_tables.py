@@ -1,0 +1,111 @@
+"""The output formats of `spacy cxg count`."""
+
+from collections.abc import Callable, Iterable
+from enum import Enum
+from typing import BinaryIO, NamedTuple
+
+import numpy
+
+from ..extraction.counting import Counts, Row
+from ..io.output import csv_cell
+from ..jobs import in_batches
+
+FORMAT_VERSION = 1
+# Capitals keep these apart from any pattern.
+_LEADING = ["Document", "Words"]
+_LONG = [*_LEADING, "Construction", "Tokens", "Types"]
+# Parquet is written in row groups of about this many cells.
+_GROUP_CELLS = 50_000_000
+
+
+class Measure(str, Enum):
+    tokens = "tokens"
+    types = "types"
+
+
+class Layout(NamedTuple):
+    """A table's patterns, and either what its cells hold or that it has a row for each cell."""
+
+    patterns: tuple[str, ...]
+    measure: Measure
+    is_long: bool
+
+    @property
+    def column(self) -> int:
+        """The measure's place in `Row.cells`."""
+        return 1 if self.measure is Measure.tokens else 2
+
+
+def write_csv(stream: BinaryIO, rows: Iterable[Row], layout: Layout) -> None:
+    patterns = list(map(csv_cell, layout.patterns))
+    stream.write(",".join(_LONG if layout.is_long else _LEADING + patterns).encode() + b"\r\n")
+    for row in rows:
+        start = f"{csv_cell(row.document)},{row.words}"
+        if layout.is_long:
+            parts = [f"{start},{patterns[k]},{n},{types}\r\n" for k, n, types in row.cells.tolist()]
+        else:
+            parts, done = [start], 0
+            for k, count in row.cells[:, [0, layout.column]].tolist():
+                parts.append(f"{',0' * (k - done)},{count}")
+                done = k + 1
+            parts.append(f"{',0' * (len(patterns) - done)}\r\n")
+        stream.write("".join(parts).encode())
+
+
+def write_parquet(stream: BinaryIO, rows: Iterable[Row], layout: Layout) -> None:
+    import pyarrow
+    from pyarrow.parquet import ParquetWriter
+
+    text, number = pyarrow.string(), pyarrow.int32()
+    names = _LONG if layout.is_long else [*_LEADING, *layout.patterns]
+    schema = pyarrow.schema(
+        [(name, text if name in ("Document", "Construction") else number) for name in names],
+        {"spacy_cxg.format_version": str(FORMAT_VERSION)},
+    )
+    patterns = numpy.array(layout.patterns, object)
+
+    def cells_in(row: Row) -> int:
+        return 50 * (len(row.cells) + 1) if layout.is_long else len(names) + 50
+
+    with ParquetWriter(stream, schema, compression="zstd") as writer:
+        for group in in_batches(rows, _GROUP_CELLS, cells_in):
+            documents = numpy.array([row.document for row in group], object)
+            words = numpy.array([row.words for row in group], numpy.int32)
+            cells = numpy.concatenate([row.cells for row in group])
+            owners = numpy.repeat(numpy.arange(len(group)), [len(row.cells) for row in group])
+            if layout.is_long:
+                columns = [documents[owners], words[owners], patterns[cells[:, 0]], *cells.T[1:]]
+            else:
+                dense = numpy.zeros((len(patterns), len(group)), numpy.int32)
+                dense[cells[:, 0], owners] = cells[:, layout.column]
+                columns = [documents, words, *dense]
+            writer.write_table(pyarrow.Table.from_arrays(columns, schema=schema))
+
+
+def write_npz(stream: BinaryIO, rows: Iterable[Row], layout: Layout) -> None:
+    """Write what `scipy.sparse.save_npz` would, and the labels beside it."""
+    counts = Counts.from_rows(rows, layout.patterns)
+    matrix = getattr(counts, layout.measure.value)
+    numpy.savez_compressed(
+        stream,
+        format=b"csr",
+        _is_array=True,
+        shape=matrix.shape,
+        data=matrix.data,
+        indices=matrix.indices,
+        indptr=matrix.indptr,
+        tokens=counts.tokens.data,
+        types=counts.types.data,
+        documents=numpy.array(counts.documents, str),
+        constructions=numpy.array(counts.patterns, str),
+        words=counts.words,
+        format_version=FORMAT_VERSION,
+    )
+
+
+# By suffix: the writer, and the packages that it needs.
+WRITERS: dict[str, tuple[Callable[[BinaryIO, Iterable[Row], Layout], None], list[str]]] = {
+    ".csv": (write_csv, []),
+    ".parquet": (write_parquet, ["pyarrow"]),
+    ".npz": (write_npz, ["scipy"]),
+}

@@ -1,1 +1,0 @@
-"""A package, so that the browser closes after these tests and before any that fork."""
