@@ -1,24 +1,10 @@
-"""Construction Grammar for spaCy."""
+"""Construction Grammar for spaCy. docs/development.md has a map of the folders.
 
-from .about import __version__
-from .datasets.pairs import pair
-from .errors import CxGError
-from .grammar import Construction, Grammar, Slot, load_grammar
-from .ml import read_attention, read_embeddings
-from .pipeline import AspectClassifier, ConstructionFinder, ConstructionParser, Regressor
+spaCy imports this package for every pipeline, so its names are loaded when they are first used.
+"""
 
-__all__ = [
-    "AspectClassifier",
-    "Construction",
-    "ConstructionFinder",
-    "ConstructionParser",
-    "CxGError",
-    "Grammar",
-    "Regressor",
-    "Slot",
-    "__version__",
-    "load_grammar",
-    "pair",
-    "read_attention",
-    "read_embeddings",
-]
+import lazy_loader
+
+from .pipeline import factories as _factories  # noqa: F401 (registers the components)
+
+__getattr__, __dir__, __all__ = lazy_loader.attach_stub(__name__, __file__)

@@ -39,12 +39,3 @@ class ModelError(CxGError):
 
 class CxGWarning(UserWarning):
     """Input was usable, but perhaps not read as its author meant."""
-
-
-def check_model_format(name: str, stored: int, known: int) -> None:
-    """Refuse a stored model, or a part of one, that a later release wrote."""
-    if stored > known:
-        raise ModelError(
-            f"{name} has format version {stored}, from a newer spacy_cxg; this one reads up to "
-            f"version {known}. Upgrade spacy_cxg."
-        )

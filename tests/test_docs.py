@@ -7,6 +7,7 @@ from dataclasses import fields
 from pathlib import Path
 
 import pytest
+import spacy
 import transformers
 import yaml
 from spacy.cli import app
@@ -17,7 +18,6 @@ import spacy_cxg.cli
 from spacy_cxg.display import render, render_parse
 from spacy_cxg.induction import Settings
 from spacy_cxg.ml import architectures
-from spacy_cxg.pipeline.constructions import DEFAULT_CONFIG
 from spacy_cxg.training.experiments.variants import PRESETS
 
 ROOT = Path(__file__).parent.parent
@@ -56,7 +56,8 @@ def test_command_examples(scratch, command, shown):
 
 
 def test_every_setting_and_option_is_documented():
-    assert [key for key in DEFAULT_CONFIG if f"`{key}`" not in PAGES["docs/extraction.md"]] == []
+    settings = spacy.Language.get_factory_meta("cxg_constructions").default_config
+    assert [key for key in settings if f"`{key}`" not in PAGES["docs/extraction.md"]] == []
     commands = get_command(spacy_cxg.cli.app).commands.values()
     options = [o for c in commands for p in c.params for o in p.opts if o.startswith("--")]
     assert options and [option for option in options if option not in PAGES["docs/cli.md"]] == []

@@ -10,7 +10,6 @@ from ..errors import SettingError
 from ..grammar import Grammar, load_grammar
 from ..grammar.grammar import ANY_LANGUAGE
 from ..pipeline import ConstructionFinder
-from ..pipeline.constructions import DEFAULT_CONFIG
 from ..pipeline.extensions import SPANS_KEY
 
 _DEFAULT_LANGUAGE = "en"
@@ -46,7 +45,7 @@ def build_pipeline(
     for name, own in nlp.pipeline:
         if isinstance(own, ConstructionFinder) and own.spans_key == SPANS_KEY:
             grammar = own.grammar if grammar is None else grammar
-            saved = {k: v for k, v in nlp.get_pipe_config(name).items() if k in DEFAULT_CONFIG}
+            saved = {k: v for k, v in nlp.get_pipe_config(name).items() if k != "factory"}
             component = nlp.replace_pipe(name, "cxg_constructions", config={**saved, **config})
             break
     else:

@@ -13,6 +13,7 @@ from dataclasses import asdict
 from typing import Any, NamedTuple
 
 from ..errors import GrammarError
+from ..io.versions import check_version
 from .classes import WordClasses
 from .spelling import Spelling
 from .tagger import RuleTagger
@@ -113,11 +114,7 @@ def _read_archive(archive: zipfile.ZipFile) -> Parts:
     header = json.loads(_read_member(archive, "meta.json"))
     if header["format"] != FORMAT or _typed(header, "format_version", int) < 1:
         raise ValueError("meta.json does not describe a grammar")
-    if header["format_version"] > FORMAT_VERSION:
-        raise _Unsupported(
-            f"the grammar has format version {header['format_version']}, from a newer spacy_cxg; "
-            f"this one reads up to version {FORMAT_VERSION}. Upgrade spacy_cxg."
-        )
+    check_version("the grammar", header["format_version"], FORMAT_VERSION, _Unsupported)
     patterns = _read_member(archive, "constructions.txt")
     if patterns.count(b"\n") > MAX_CONSTRUCTIONS:
         raise too_many_constructions()

@@ -22,6 +22,7 @@ StrPath = str | os.PathLike[str]
 
 STDIN = "-"
 MAX_LINE_CHARS = 20_000_000
+MAX_TEXT_CHARS = 1_000_000_000
 
 _DECOMPRESSORS: list[tuple[re.Pattern[bytes], Callable[[Any], Any]]] = [
     (re.compile(rb"\x1f\x8b"), gzip.open),
@@ -97,6 +98,17 @@ def read_lines(path: StrPath, encoding: str | None = None) -> Iterator[str]:
         raise InputError(
             f"{name}: cannot read it ({error.strerror or error}). Check the file."
         ) from error
+
+
+def read_text(path: StrPath, max_chars: int = MAX_TEXT_CHARS, encoding: str | None = None) -> str:
+    """Return a whole file as `read_lines` reads it, or refuse it as soon as it is too long."""
+    text = io.StringIO()
+    for line in read_lines(path, encoding):
+        if text.write(line + "\n") and text.tell() > max_chars + 1:
+            raise InputError(
+                f"{display_name(path)}: the file is over the limit of {max_chars:,} characters."
+            )
+    return text.getvalue().removesuffix("\n")
 
 
 class _Sniffed(io.RawIOBase):

@@ -11,7 +11,8 @@ from thinc.api import Model, Optimizer, PyTorchShim, torch2xp, xp2torch
 from thinc.types import Floats2d
 from thinc.util import get_torch_default_device
 
-from ..errors import ModelError, check_model_format
+from ..errors import ModelError
+from ..io.versions import check_version
 
 FORMAT_VERSION = 1
 
@@ -108,7 +109,7 @@ class ModuleShim(PyTorchShim):
 
     def from_bytes(self, bytes_data: bytes) -> "ModuleShim":
         stored = srsly.msgpack_loads(bytes_data)
-        check_model_format("the model", stored["format_version"], FORMAT_VERSION)
+        check_version("the model", stored["format_version"], FORMAT_VERSION)
         if stored["cfg"]:
             self.set_up(stored["cfg"])
             try:

@@ -11,6 +11,7 @@ from numpy.typing import ArrayLike
 from ..errors import CxGWarning, GrammarError, SettingError
 from ..grammar import Construction, Grammar, load_grammar
 from ..grammar.loading import DEFAULT_GRAMMARS, for_pipeline
+from ..io.notebook import html_view
 from ..io.text import StrPath
 from . import export, inheritance
 from ._nearest import EditRanker
@@ -63,10 +64,7 @@ class Constructicon:
     def __repr__(self) -> str:
         return f"<Constructicon of {self.grammar!r}>"
 
-    def _repr_html_(self) -> str:
-        from ..display import explore
-
-        return explore(self)._repr_html_()
+    _repr_html_ = html_view("spacy-cxg.constructicon_view.v1")
 
     def links(
         self, construction: Construction | str | None = None, kind: Kind | None = None

@@ -1,8 +1,8 @@
-"""spaCy components and extensions."""
+"""The spaCy components, their `._.` attributes and their scorers.
 
-from .aspects import AspectClassifier
-from .constructions import ConstructionFinder
-from .parser import ConstructionParser
-from .regressor import Regressor
+Start with `factories.py`, which names each component's module. Those are loaded on first use.
+"""
 
-__all__ = ["AspectClassifier", "ConstructionFinder", "ConstructionParser", "Regressor"]
+import lazy_loader
+
+__getattr__, __dir__, __all__ = lazy_loader.attach_stub(__name__, __file__)

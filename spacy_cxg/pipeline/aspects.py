@@ -24,37 +24,6 @@ ENTITIES = "ents"
 _SAMPLE_SIZE = 10
 _SCORED_AT_ONCE = 256
 
-DEFAULT_CONFIG = {
-    "spans_key": ASPECTS_KEY,
-    "aspects_from": None,
-    "model": {
-        "@architectures": "spacy-cxg.AspectClassifier.v1",
-        "encoder": {"@architectures": "spacy-cxg.WordpieceEncoder.v1", "max_length": 150},
-        "hypergraph": {"@architectures": "spacy-cxg.Hypergraph.v1"},
-    },
-    "scorer": {"@scorers": "spacy-cxg.aspect_scorer.v1"},
-}
-
-
-@Language.factory(
-    "cxg_aspects",
-    default_config=DEFAULT_CONFIG,
-    requires=["doc.spans"],
-    assigns=["doc.spans"],
-    default_score_weights={"aspect_acc": 1.0, "aspect_macro_f": 0.0, "aspect_per_type": None},
-)
-def make_aspect_classifier(
-    nlp: Language,
-    name: str,
-    model: Model,
-    spans_key: str,
-    aspects_from: str | None,
-    scorer: Callable | None,
-) -> "AspectClassifier":
-    return AspectClassifier(
-        nlp.vocab, model, name, spans_key=spans_key, aspects_from=aspects_from, scorer=scorer
-    )
-
 
 class AspectClassifier(VersionedPipe):
     """Labels each span of `doc.spans[spans_key]` with its polarity.

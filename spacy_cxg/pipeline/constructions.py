@@ -4,7 +4,6 @@ import copyreg
 import json
 import warnings
 from collections.abc import Callable, Iterable
-from dataclasses import asdict
 from pathlib import Path
 from typing import Any
 
@@ -14,8 +13,7 @@ from spacy.tokens import Doc
 from spacy.training import Example
 
 from ..errors import CxGWarning, ModelError, SettingError
-from ..extraction import Extractor, Objective, Settings, Strategy, TagSource
-from ..extraction.selection.strategies import ANNEALING_STEPS
+from ..extraction import Extractor, Settings
 from ..grammar import Grammar, default_grammar, load_grammar
 from ..grammar.grammar import ANY_LANGUAGE
 from ..grammar.loading import for_pipeline
@@ -27,45 +25,11 @@ from .extensions import SPANS_KEY, register_extensions
 from .linking import GrammarProvider
 from .requirements import note_requirements
 
-DEFAULT_CONFIG = {
-    "grammar": None,
-    "tags": "grammar",
-    "selection": "cond_mc",
-    "spans_key": SPANS_KEY,
-    "candidates_key": None,
-    **asdict(Objective()),
-    "annealing_steps": ANNEALING_STEPS,
-    "seed": 0,
-}
-
 # Beside the saved grammar: the config's `grammar` at the time, to notice a later override.
 _SOURCE_FILE = "source.json"
 
-register_extensions()
 
-
-@Language.factory(
-    "cxg_constructions",
-    default_config=DEFAULT_CONFIG,
-    assigns=["doc.spans", "doc._.constructions", "token._.constructions"],
-)
-def make_construction_finder(
-    nlp: Language,
-    name: str,
-    grammar: str | None,
-    tags: TagSource,
-    selection: Strategy,
-    spans_key: str,
-    candidates_key: str | None,
-    coverage_weight: float,
-    overlap_weight: float,
-    concreteness_weight: float,
-    tag_score: float,
-    class_score: float,
-    word_score: float,
-    annealing_steps: int,
-    seed: int,
-) -> "ConstructionFinder":
+def check_key_is_free(nlp: Language, name: str, spans_key: str) -> None:
     for other_name, other in nlp.components:
         if isinstance(other, ConstructionFinder) and other.spans_key == spans_key:
             warnings.warn(
@@ -74,18 +38,6 @@ def make_construction_finder(
                 CxGWarning,
                 stacklevel=1,
             )
-    objective = Objective(
-        coverage_weight, overlap_weight, concreteness_weight, tag_score, class_score, word_score
-    )
-    return ConstructionFinder(
-        nlp.lang or "xx",
-        name,
-        grammar=grammar,
-        settings=Settings(tags, selection, objective, annealing_steps, seed),
-        spans_key=spans_key,
-        candidates_key=candidates_key,
-        tokenizer=nlp.tokenizer,
-    )
 
 
 class ConstructionFinder(GrammarProvider, Pipe):

@@ -3,13 +3,14 @@
 from bisect import bisect_left
 from functools import lru_cache
 from operator import attrgetter
+from typing import TYPE_CHECKING, Any
 
 from spacy.tokens import Doc, Span, SpanGroup, Token
 
 from ..errors import PatternError
-from ..extraction import is_word
-from ..grammar import Construction
-from ..grammar.spelling import can_be_read_as
+
+if TYPE_CHECKING:
+    from ..grammar import Construction
 
 SPANS_KEY = "cxg"
 
@@ -18,14 +19,15 @@ _SCAN_WHOLE_GROUP_UP_TO = 64
 
 def register_extensions() -> None:
     """Add the attributes, leaving alone any of the same name that another package set."""
-    if not Doc.has_extension("constructions"):
-        Doc.set_extension("constructions", getter=doc_constructions)
-    if not Span.has_extension("constructions"):
-        Span.set_extension("constructions", getter=span_constructions)
-    if not Token.has_extension("constructions"):
-        Token.set_extension("constructions", getter=token_constructions)
-    if not Span.has_extension("construction"):
-        Span.set_extension("construction", getter=span_construction)
+    attributes: list[tuple[Any, str, Any]] = [
+        (Doc, "constructions", doc_constructions),
+        (Span, "constructions", span_constructions),
+        (Token, "constructions", token_constructions),
+        (Span, "construction", span_construction),
+    ]
+    for owner, name, getter in attributes:
+        if not owner.has_extension(name):
+            owner.set_extension(name, getter=getter)
 
 
 def doc_constructions(doc: Doc) -> list[Span]:
@@ -65,8 +67,13 @@ def _index(group: SpanGroup, length: int) -> tuple[list[tuple[int, int, int]], i
     return entries, max(end - start for start, end, _ in entries)
 
 
-def span_construction(span: Span) -> Construction | None:
+def span_construction(span: Span) -> "Construction | None":
     """Return the construction that the span's label spells, or None if it does not fit the span."""
+    # Every pipeline imports this module, and most never need these.
+    from ..extraction import is_word
+    from ..grammar import Construction
+    from ..grammar.spelling import can_be_read_as
+
     try:
         construction = Construction(span.label_)
     except PatternError:

@@ -16,7 +16,7 @@ from spacy.tokens import Doc
 from spacy.training import Example, validate_examples
 from thinc.api import Model, Optimizer
 
-from ..errors import CxGWarning, ModelError, SettingError, check_model_format
+from ..errors import CxGWarning, ModelError, SettingError
 from ..fcg import Grammar, Heuristic, Heuristics, Result, Settings, load_grammar
 from ..fcg.grammar import STRATEGIES, restore
 from ..fcg.heuristics import LEARNED_STRATEGIES
@@ -24,83 +24,14 @@ from ..fcg.heuristics.weights import FILE_NAME
 from ..fcg.loading import load_heuristics
 from ..io.output import atomic_write
 from ..io.text import StrPath
+from ..io.versions import check_version
 from .parse_scorer import score_parses
+from .parse_spans import as_spans, in_tokens
 from .parser_training import Trainer, check_fit, check_one_is_solved, untrained_heuristics
-from .parses import (
-    MEANING_KEY,
-    PARSE_KEY,
-    TRACES_KEY,
-    as_spans,
-    in_tokens,
-    register_parse_extensions,
-    set_parse,
-)
+from .parses import MEANING_KEY, PARSE_KEY, TRACES_KEY, register_parse_extensions, set_parse
 
 FORMAT_VERSION = 1
-DEFAULT_CONFIG = {
-    "grammar": "clevr",
-    "strategy": None,
-    "heuristics": None,
-    "beam": None,
-    "max_nodes": None,
-    "max_depth": None,
-    "max_seconds": None,
-    "parse_key": PARSE_KEY,
-    "spans_key": "cxg_parse",
-    "details": True,
-    "model": None,
-    "scorer": {"@scorers": "spacy-cxg.parse_scorer.v1"},
-}
 _GRAMMAR_FILE, _SOURCES_FILE, _UNSOLVED_FILE = "grammar.json", "sources.json", "unsolved.jsonl"
-
-register_parse_extensions()
-
-
-@Language.factory(
-    "cxg_parser",
-    default_config=DEFAULT_CONFIG,
-    assigns=["doc.spans", "doc._.cxg_parse"],
-    default_score_weights={
-        "parse_acc": 0.25,
-        "parse_efficiency": 0.25,
-        "produce_ok": 0.25,
-        "produce_efficiency": 0.25,
-    },
-)
-def make_parser(
-    nlp: Language,
-    name: str,
-    grammar: str,
-    strategy: str | None,
-    heuristics: str | None,
-    beam: int | None,
-    max_nodes: int | None,
-    max_depth: int | None,
-    max_seconds: float | None,
-    parse_key: str,
-    spans_key: str | None,
-    details: bool,
-    model: Model | None,
-    scorer: Callable | None,
-) -> "ConstructionParser":
-    limits = {
-        "beam": beam,
-        "max_nodes": max_nodes,
-        "max_depth": max_depth,
-        "max_seconds": max_seconds,
-    }
-    return ConstructionParser(
-        name,
-        grammar=grammar,
-        strategy=strategy,
-        heuristics=heuristics,
-        limits={key: value for key, value in limits.items() if value is not None},
-        parse_key=parse_key,
-        spans_key=spans_key,
-        details=details,
-        model=model,
-        scorer=scorer,
-    )
 
 
 class ConstructionParser(Pipe):
@@ -326,7 +257,7 @@ class ConstructionParser(Pipe):
 
     def from_bytes(self, data: bytes, *, exclude: Iterable[str] = ()) -> "ConstructionParser":
         parts = srsly.msgpack_loads(data)
-        check_model_format(self.name, parts["format_version"], FORMAT_VERSION)
+        check_version(self.name, parts["format_version"], FORMAT_VERSION)
         self.strategy = parts.get("strategy", self.strategy)
         if "grammar" in parts and "grammar" not in exclude:
             self.grammar = restore(json.loads(parts["grammar"]))
@@ -361,7 +292,7 @@ class ConstructionParser(Pipe):
         folder = Path(path)
         try:
             saved = srsly.read_json(folder / _SOURCES_FILE)
-            check_model_format(self.name, saved["format_version"], FORMAT_VERSION)
+            check_version(self.name, saved["format_version"], FORMAT_VERSION)
             kept = {
                 part
                 for part, source in self._sources.items()

@@ -21,28 +21,6 @@ from .trainable import VersionedPipe
 
 _SAMPLE_SIZE = 10
 
-DEFAULT_CONFIG = {
-    "cats_key": SCORE_KEY,
-    "model": {
-        "@architectures": "spacy-cxg.PairRegressor.v1",
-        "encoder": {"@architectures": "spacy-cxg.WordpieceEncoder.v1"},
-        "hypergraph": {"@architectures": "spacy-cxg.Hypergraph.v1"},
-    },
-    "scorer": {"@scorers": "spacy-cxg.regression_scorer.v1"},
-}
-
-
-@Language.factory(
-    "cxg_regressor",
-    default_config=DEFAULT_CONFIG,
-    assigns=["doc.cats"],
-    default_score_weights={"pearson": 0.5, "spearman": 0.5, "mse": None},
-)
-def make_regressor(
-    nlp: Language, name: str, model: Model, cats_key: str, scorer: Callable | None
-) -> "Regressor":
-    return Regressor(nlp.vocab, model, name, cats_key=cats_key, scorer=scorer)
-
 
 class Regressor(VersionedPipe):
     """Predicts a number for a text or a pair of texts, and stores it in `doc.cats[cats_key]`.

@@ -7,8 +7,8 @@ from spacy.pipeline import TrainablePipe
 from spacy.vocab import Vocab
 from thinc.api import Model
 
-from ..errors import check_model_format
 from ..io.text import StrPath
+from ..io.versions import check_version
 from .scorers import ScoreFunction
 
 FORMAT_VERSION = 1
@@ -32,5 +32,5 @@ class VersionedPipe(TrainablePipe):
         return self._checked()
 
     def _checked(self) -> Any:
-        check_model_format(self.name, self.cfg["format_version"], FORMAT_VERSION)
+        check_version(self.name, self.cfg["format_version"], FORMAT_VERSION)
         return self

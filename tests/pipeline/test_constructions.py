@@ -10,6 +10,7 @@ from spacy.vocab import Vocab
 
 from spacy_cxg import Grammar
 from spacy_cxg.errors import AnnotationError, CxGWarning, GrammarError, SettingError
+from spacy_cxg.extraction import Settings
 from tests.reference import labelled, offsets
 
 TEXT = "The soup is too hot to eat."
@@ -206,3 +207,7 @@ def test_beside_a_trained_component(make_nlp, toy):
     assert nlp.get_pipe("cxg_constructions").labels == toy.patterns
     assert list(nlp.meta["labels"]) == ["textcat"]
     assert not any(nlp.analyze_pipes()["problems"].values())
+
+
+def test_the_factory_and_the_extractor_have_the_same_defaults():
+    assert spacy.blank("en").add_pipe("cxg_constructions").settings == Settings()

@@ -9,9 +9,10 @@ from typing import Any
 
 import numpy as np
 
-from ...errors import ModelError, SettingError, check_model_format
+from ...errors import ModelError, SettingError
 from ...io.output import atomic_write
 from ...io.text import StrPath, check_readable
+from ...io.versions import check_version
 from ..engine.inventory import DIRECTIONS
 from ..grammar import Grammar
 from ..search.heuristic import Heuristic
@@ -130,7 +131,7 @@ class Heuristics:
                     raise ValueError(f"it holds more than {MAX_BYTES:,} bytes")
             with np.load(io.BytesIO(data), allow_pickle=False) as arrays:
                 header = json.loads(arrays["header"].tobytes())
-                check_model_format(source, header["format_version"], FORMAT_VERSION)
+                check_version(source, header["format_version"], FORMAT_VERSION)
                 heuristics = cls(
                     *(header[k] for k in ("fingerprint", "grammar_name", "constructions"))
                 )

@@ -3,7 +3,8 @@
 from dataclasses import dataclass, field, fields
 from typing import Any, NamedTuple
 
-from ...errors import check_model_format
+from ...io.notebook import html_view
+from ...io.versions import check_version
 from ..meanings.notation import format_predicates
 from ..meanings.terms import Meaning
 
@@ -70,7 +71,7 @@ class Result:
 
     @classmethod
     def from_dict(cls, data: dict[str, Any]) -> "Result":
-        check_model_format("this parse", data["format_version"], FORMAT_VERSION)
+        check_version("this parse", data["format_version"], FORMAT_VERSION)
         result = cls(**{item.name: data[item.name] for item in fields(cls)})
         result.meaning, result.leftover = (
             list(_frozen(result.meaning)),
@@ -88,10 +89,7 @@ class Result:
         meaning = format_predicates(self.meaning, ", ")
         return f"Result(ok=True, utterance={self.utterance!r}, meaning={meaning!r})"
 
-    def _repr_html_(self) -> str:
-        from ...display import render_parse
-
-        return render_parse(self)._repr_html_()
+    _repr_html_ = html_view("spacy-cxg.parse_view.v1")
 
 
 def _frozen(value: Any) -> Any:

@@ -4,10 +4,10 @@ from hypothesis import given
 from hypothesis import strategies as st
 from spacy.tokens import Doc, DocBin
 from spacy.vocab import Vocab
-from spacy_cxg.datasets.labelled.docs import make_doc
-from spacy_cxg.datasets.splitting import split_dev
 
 from spacy_cxg.datasets import Dataset, FileFormat, Item, Mark, Task, convert
+from spacy_cxg.datasets.labelled.docs import make_doc
+from spacy_cxg.datasets.labelled.splitting import split_dev
 from spacy_cxg.errors import InputError, OutputError, SettingError
 
 

@@ -209,7 +209,7 @@ def test_a_long_text_is_read_and_the_csv_limit_is_restored(read):
 
 @pytest.mark.parametrize("limit", ["MAX_FILE_CHARS", "MAX_FILE_LINES"])
 def test_a_file_over_the_limit(read, monkeypatch, limit):
-    monkeypatch.setattr(f"spacy_cxg.datasets.labelled.{limit}", 2)
+    monkeypatch.setattr(f"spacy_cxg.datasets.labelled.reading.{limit}", 2)
     with pytest.raises(InputError, match="the file is over the limit"):
         read(CLEAN)
 
