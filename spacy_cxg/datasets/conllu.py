@@ -5,7 +5,7 @@ from collections.abc import Iterable, Iterator
 from typing import NamedTuple
 
 from ..errors import InputError
-from .labelled.records import quoted
+from ..io.text import quoted
 from .texts import check_doc_size
 
 COLUMNS = 10

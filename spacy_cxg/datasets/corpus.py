@@ -10,12 +10,11 @@ from pathlib import Path
 from typing import Any, NamedTuple
 
 from ..errors import CxGWarning, InputError
-from ..io.text import STDIN, StrPath, display_name, read_lines
+from ..io.text import STDIN, StrPath, display_name, quoted, read_lines
 from . import conllu
 from .corpus_files import HEAD_LINES, CorpusFile, CorpusFormat, detect_format, find_files
 from .labelled.columns import TEXT_NAMES, plain_name
 from .labelled.json_lines import SURROGATE, is_too_deep
-from .labelled.records import quoted
 from .limits import MAX_DEPTH, MAX_SYMBOLS_IN_A_WORD, has_too_many_symbols
 from .texts import Text, Unit, check_doc_size, cut_docs
 

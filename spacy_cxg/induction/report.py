@@ -10,7 +10,8 @@ import numpy
 from ..datasets import Corpus
 from ..errors import OutputError
 from ..grammar import Grammar, storage
-from ..io.output import atomic_write, csv_cell
+from ..io.output import atomic_write
+from ..io.tables import csv_cell
 from .constructions.encoding import Encoder
 from .constructions.selection import LAYERS
 

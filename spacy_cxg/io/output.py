@@ -1,18 +1,20 @@
-"""Writing a file so that it appears whole or not at all, and its text stays text."""
+"""Writing a file so that it appears whole or not at all."""
 
 import os
 import shutil
+import sys
 import uuid
 from collections.abc import Iterator
-from contextlib import contextmanager, suppress
+from contextlib import AbstractContextManager, contextmanager, nullcontext, suppress
 from pathlib import Path
 from typing import BinaryIO
 
 from ..errors import OutputError
+from .text import STDIN, StrPath
 
 
 @contextmanager
-def atomic_write(path: str | os.PathLike[str]) -> Iterator[BinaryIO]:
+def atomic_write(path: StrPath) -> Iterator[BinaryIO]:
     """Open a binary file that replaces `path` only if the block ends without an error.
 
     Missing folders are made. A device or a pipe cannot be replaced, so it is written directly.
@@ -34,6 +36,16 @@ def atomic_write(path: str | os.PathLike[str]) -> Iterator[BinaryIO]:
         ) from error
 
 
+def open_output(path: StrPath | None) -> AbstractContextManager[BinaryIO]:
+    """Open a file as `atomic_write` does, or standard output for None or "-"."""
+    return nullcontext(sys.stdout.buffer) if is_printed(path) else atomic_write(path or "")
+
+
+def is_printed(path: StrPath | None) -> bool:
+    """Whether `open_output` gives standard output."""
+    return path is None or os.fspath(path) == STDIN
+
+
 @contextmanager
 def _replacing(target: Path) -> Iterator[BinaryIO]:
     target.parent.mkdir(parents=True, exist_ok=True)
@@ -48,13 +60,3 @@ def _replacing(target: Path) -> Iterator[BinaryIO]:
         partial.replace(target)
     finally:
         partial.unlink(missing_ok=True)
-
-
-def csv_cell(text: str) -> str:
-    """Write text as a CSV cell. An apostrophe keeps a spreadsheet from running it as a formula."""
-    if text.lstrip().startswith(("=", "+", "-", "@")) or text.startswith(("\t", "\r")):
-        text = "'" + text
-    # Where the separator is a semicolon or a tab, what follows one would start a cell.
-    if any(mark in text for mark in ',;\t"\r\n'):
-        return '"' + text.replace('"', '""') + '"'
-    return text

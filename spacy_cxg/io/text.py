@@ -56,6 +56,11 @@ def display_name(path: StrPath) -> str:
     return "standard input" if path == STDIN else os.fspath(path)
 
 
+def quoted(value: str, limit: int = 40) -> str:
+    """Show a user's value in a message."""
+    return repr(value if len(value) <= limit else value[:limit] + "…")
+
+
 def check_readable(path: StrPath) -> None:
     """Raise the error that opening `path` would, so that it comes before any long work."""
     if path == STDIN:

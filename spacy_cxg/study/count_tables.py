@@ -7,7 +7,7 @@ from typing import BinaryIO, NamedTuple
 import numpy
 
 from ..extraction.counting import Counts, Row
-from ..io.output import csv_cell
+from ..io.tables import csv_cell
 from ..jobs import in_batches
 
 FORMAT_VERSION = 1

@@ -7,9 +7,10 @@ from collections.abc import Iterable
 from itertools import islice
 
 from ...errors import CxGWarning, InputError
+from ...io.text import quoted
 from ..limits import MAX_TEXT_CHARS
 from .options import ReadOptions
-from .records import BadRecord, Dataset, Item, Mark, Reason, quoted
+from .records import BadRecord, Dataset, Item, Mark, Reason
 
 PLACEHOLDER = "$T$"
 CONFLICT = "conflict"

@@ -4,8 +4,9 @@ import re
 from collections.abc import Iterable, Sequence
 
 from ...errors import InputError
+from ...io.text import quoted
 from .options import ReadOptions
-from .records import Task, quoted
+from .records import Task
 
 # Each list is in order of preference, and spelled as `plain_name` leaves it.
 TEXT_NAMES = ["text", "sentence", "reviewtext", "review", "tweet", "comment", "content", "message"]

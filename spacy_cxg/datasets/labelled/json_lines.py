@@ -7,10 +7,11 @@ from dataclasses import replace
 from typing import Any
 
 from ...errors import InputError
+from ...io.text import quoted
 from ..limits import MAX_DEPTH
 from .columns import columns_error, match_columns, missing_roles, plain_name
 from .options import ReadOptions
-from .records import BadRecord, Dataset, Reason, Skipped, Task, quoted
+from .records import BadRecord, Dataset, Reason, Skipped, Task
 from .rows import Row
 
 _ASPECT_LISTS = ("aspects", "aspectterms", "opinions")

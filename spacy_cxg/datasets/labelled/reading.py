@@ -6,7 +6,7 @@ from itertools import islice
 from pathlib import Path
 
 from ...errors import CxGWarning, InputError, SettingError
-from ...io.text import StrPath, display_name, read_lines
+from ...io.text import StrPath, display_name, quoted, read_lines
 from ..limits import (
     MAX_CLASSES,
     MAX_FILE_CHARS,
@@ -17,7 +17,7 @@ from ..limits import (
 )
 from .json_lines import read_json_lines
 from .options import ReadOptions
-from .records import Dataset, FileFormat, Task, count_labels, quoted
+from .records import Dataset, FileFormat, Task, count_labels
 from .rows import read_rows
 from .semeval_xml import read_xml
 from .tables import read_table

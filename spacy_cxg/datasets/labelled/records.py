@@ -101,8 +101,3 @@ def count_labels(items: list[Item]) -> Counter[str]:
     counts = Counter(item.label for item in items if item.label is not None)
     counts.update(mark.label for item in items for mark in item.marks)
     return counts
-
-
-def quoted(value: str, limit: int = 40) -> str:
-    """Show a user's value in a message."""
-    return repr(value if len(value) <= limit else value[:limit] + "…")

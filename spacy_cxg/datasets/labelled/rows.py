@@ -3,6 +3,7 @@
 from typing import NamedTuple
 
 from ...errors import InputError
+from ...io.text import quoted
 from ..pairs import pair
 from .aspects import (
     PLACEHOLDER,
@@ -14,7 +15,7 @@ from .aspects import (
 )
 from .columns import CLASS_NAMES, SCORE_NAMES, SPAN_LABELS, plain_name
 from .options import ReadOptions
-from .records import BadRecord, Dataset, FileFormat, Item, Mark, Reason, Skipped, Task, quoted
+from .records import BadRecord, Dataset, FileFormat, Item, Mark, Reason, Skipped, Task
 from .scores import find_decimal_mark, is_number, parse_number
 
 # MNLI writes a dash where its annotators disagreed; the others are R's, pandas' and Excel's gaps.

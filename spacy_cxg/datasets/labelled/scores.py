@@ -5,7 +5,7 @@ import unicodedata
 from collections.abc import Iterable
 
 from ...errors import InputError
-from .records import quoted
+from ...io.text import quoted
 
 _MAX_FLOAT32 = 3.4e38
 _GROUPING = {".": ",", ",": "."}

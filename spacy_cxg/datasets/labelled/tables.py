@@ -10,10 +10,11 @@ from itertools import islice
 from typing import NamedTuple
 
 from ...errors import CxGWarning, InputError
+from ...io.text import quoted
 from ..limits import MAX_TEXT_CHARS
 from .columns import columns_error, match_columns, missing_roles, plain_name
 from .options import ReadOptions
-from .records import Dataset, FileFormat, Reason, Skipped, quoted
+from .records import Dataset, FileFormat, Reason, Skipped
 from .rows import Row
 
 _DELIMITERS = "\t,;|"

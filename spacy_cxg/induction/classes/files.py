@@ -3,10 +3,9 @@
 import re
 import warnings
 
-from ...datasets.labelled.records import quoted
 from ...errors import CxGWarning, InputError
 from ...grammar import Spelling, WordClasses, storage
-from ...io.text import StrPath, display_name, read_lines
+from ...io.text import StrPath, display_name, quoted, read_lines
 
 _SEPARATORS = re.compile(r"[\s,;]+")
 _NUMBER = re.compile(r"(\d{1,18})(?:\.0+)?")

@@ -8,9 +8,8 @@ import numpy
 from numpy.typing import NDArray
 from spacy.language import Language
 
-from ...datasets.labelled.records import quoted
 from ...errors import InputError, SettingError
-from ...io.text import StrPath, display_name, read_lines
+from ...io.text import StrPath, display_name, quoted, read_lines
 from ..text.shards import Shard
 from ..text.vocabulary import Vocabulary
 

@@ -7,11 +7,10 @@ from spacy.tokens import Doc
 
 from ...datasets import Corpus, conllu
 from ...datasets.corpus_files import CorpusFile, CorpusFormat
-from ...datasets.labelled.records import quoted
 from ...datasets.limits import has_too_many_symbols
 from ...errors import InputError, SettingError
 from ...grammar.construction import TAG_IDS, TAGS
-from ...io.text import StrPath, display_name, read_lines
+from ...io.text import StrPath, display_name, quoted, read_lines
 from .learning import MAX_TAGGED_WORDS, Tagged
 
 _OLD_TAGS = {"CONJ": "CCONJ", "_": ""}

@@ -9,9 +9,10 @@ from spacy.util import load_model_from_config
 from thinc.api import Config
 
 from ...errors import SettingError
+from ...io.tables import markdown
 from ...statistics.intervals import paired_interval
 from .runs import Scores, data_path, digest, read_record, train_and_score, with_seed, write_record
-from .tables import markdown, percentages, spread, weighed
+from .tables import percentages, spread, weighed
 from .variants import BASELINE, make_variant
 
 

@@ -14,6 +14,7 @@ from thinc.api import Config
 
 from ...datasets.labelled.splitting import wording
 from ...errors import InputError, SettingError
+from ...io.tables import markdown
 from ...pipeline.scorers import score_textcat
 from .runs import (
     Scores,
@@ -25,7 +26,7 @@ from .runs import (
     with_settings,
     write_record,
 )
-from .tables import markdown, percentages, spread
+from .tables import percentages, spread
 
 Cats = dict[str, float]
 

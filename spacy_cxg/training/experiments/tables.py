@@ -36,10 +36,3 @@ def spread(values: Sequence[float]) -> str:
     """Return the mean, and the standard deviation if there is one."""
     deviation = f" ± {statistics.stdev(values):.2f}" if len(values) > 1 else ""
     return f"{statistics.fmean(values):.2f}{deviation}"
-
-
-def markdown(rows: Sequence[Sequence[str]]) -> str:
-    """Return a table whose header is the first row."""
-    widths = [max(map(len, column)) for column in zip(*rows, strict=True)]
-    ruled = [rows[0], ["-" * width for width in widths], *rows[1:]]
-    return "\n".join(f"| {' | '.join(map(str.ljust, row, widths))} |" for row in ruled)

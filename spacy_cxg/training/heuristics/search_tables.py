@@ -6,8 +6,7 @@ from collections.abc import Iterator, Sequence
 import numpy as np
 
 from ...fcg.engine.inventory import DIRECTIONS
-from ...io.output import csv_cell
-from ..experiments.tables import markdown
+from ...io.tables import csv_cell, markdown
 from .search_costs import Cost
 
 _HEADER = ["strategy", "right", "stopped", "size", "sd", "max", "waste cut", "matches"]

@@ -1,0 +1,25 @@
+"""Writing tables, as CSV and as Markdown, so that a user's text in them stays text."""
+
+from collections.abc import Iterable, Sequence
+
+
+def csv_cell(text: str) -> str:
+    """Write text as a CSV cell. An apostrophe keeps a spreadsheet from running it as a formula."""
+    if text.lstrip().startswith(("=", "+", "-", "@")) or text.startswith(("\t", "\r")):
+        text = "'" + text
+    # Where the separator is a semicolon or a tab, what follows one would start a cell.
+    if any(mark in text for mark in ',;\t"\r\n'):
+        return '"' + text.replace('"', '""') + '"'
+    return text
+
+
+def csv_line(cells: Iterable[object], end: str = "\r\n") -> str:
+    """Write a row. `csv.writer` would not quote for the separators of other locales."""
+    return ",".join(csv_cell(cell) if isinstance(cell, str) else str(cell) for cell in cells) + end
+
+
+def markdown(rows: Sequence[Sequence[str]]) -> str:
+    """Return a table whose header is the first row."""
+    widths = [max(map(len, column)) for column in zip(*rows, strict=True)]
+    ruled = [rows[0], ["-" * width for width in widths], *rows[1:]]
+    return "\n".join(f"| {' | '.join(map(str.ljust, row, widths))} |" for row in ruled)
