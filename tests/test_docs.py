@@ -16,7 +16,7 @@ from typer.testing import CliRunner
 
 import spacy_cxg.cli
 from spacy_cxg.display import render, render_parse
-from spacy_cxg.induction import Settings
+from spacy_cxg.induction import InductionSettings
 from spacy_cxg.ml import architectures
 from spacy_cxg.training.experiments.variants import PRESETS
 
@@ -68,7 +68,7 @@ def test_every_setting_and_option_is_documented():
     [
         ("display", inspect.signature(render).parameters),
         ("display", inspect.signature(render_parse).parameters),
-        ("induction", [field.name for field in fields(Settings)]),
+        ("induction", [field.name for field in fields(InductionSettings)]),
     ],
     ids=["render", "render_parse", "induce"],
 )

@@ -14,13 +14,13 @@ from ..datasets import Corpus, Document
 from ..datasets.languages import blank_pipeline
 from ..datasets.texts import MAX_DOC_CHARS
 from ..extras import require
-from ..grammar import Grammar, default_grammar, load_grammar
+from ..grammar import Grammar, open_grammar
 from ..grammar.grammar import ANY_LANGUAGE
 from ..grammar.loading import for_pipeline
 from ..grammar.spelling import is_wordlike
 from ..io.text import StrPath
 from ..jobs import Workers, in_batches, open_workers
-from .extractor import Extractor, Settings
+from .extractor import ExtractionSettings, Extractor
 from .selection.strategies import Strategy
 
 SHARD_CHARS = 500_000
@@ -103,13 +103,9 @@ class Count:
         cls, grammar: Grammar | StrPath | None, lang: str | None, selection: Strategy | None
     ) -> "Count":
         lang = lang and blank_pipeline(lang.lower()).lang
-        if grammar is None:
-            grammar = default_grammar(lang or "en")
-        elif not isinstance(grammar, Grammar):
-            grammar = load_grammar(grammar, lang)
+        grammar = open_grammar(grammar, lang)
         lang = lang or ("en" if grammar.lang == ANY_LANGUAGE else grammar.lang)
-        lacks_tagger = Settings(selection=selection or "all").lacks_tagger(grammar)
-        return cls(for_pipeline(grammar, lang, lacks_tagger), lang, selection)
+        return cls(for_pipeline(grammar, lang), lang, selection)
 
     def rows(self, documents: Iterable[Document], workers: Workers) -> Iterator[Row]:
         # Empty documents count for something, or a shard of them would never close.
@@ -119,7 +115,7 @@ class Count:
 
     @cached_property
     def _extractor(self) -> Extractor:
-        return Extractor(self.grammar, Settings(selection=self.selection or "all"))
+        return Extractor(self.grammar, ExtractionSettings(selection=self.selection or "all"))
 
     @cached_property
     def _nlp(self) -> Language:

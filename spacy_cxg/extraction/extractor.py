@@ -15,7 +15,7 @@ TagSource = Literal["grammar", "doc"]
 
 
 @dataclass(frozen=True)
-class Settings:
+class ExtractionSettings:
     """How to tag and select. The fields are config keys of `cxg_constructions`."""
 
     tags: TagSource = "grammar"
@@ -33,17 +33,13 @@ class Settings:
         """Return the compiled selector that the settings describe."""
         return make_selector(self.selection, self.objective, self.annealing_steps, self.seed)
 
-    def lacks_tagger(self, grammar: Grammar) -> bool:
-        """Whether extraction needs a tagger that the grammar does not have."""
-        return self.tags == "grammar" and grammar.tagger is None and grammar.needs_tags
-
 
 class Extractor(Kernel):
     """Finds and selects a grammar's constructions. Threads may share one."""
 
-    def __init__(self, grammar: Grammar, settings: Settings | None = None) -> None:
-        settings = settings or Settings()
-        if settings.lacks_tagger(grammar):
+    def __init__(self, grammar: Grammar, settings: ExtractionSettings | None = None) -> None:
+        settings = settings or ExtractionSettings()
+        if settings.tags == "grammar" and grammar.lacks_tagger:
             raise GrammarError('the grammar has no tagger. Give it one, or set tags="doc".')
         self.symbols = table = SymbolTable(grammar)
         tree = grammar.tagger.tree if grammar.tagger else None

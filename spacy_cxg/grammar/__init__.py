@@ -1,15 +1,18 @@
-"""Slot grammars: constructions, word classes, a rule tagger, and their files."""
+"""Slot grammars: constructions such as `too ADJ to VERB`, with all that it takes to match them.
+
+Start with `construction.py` and `grammar.py`. A grammar also has word `classes`, a `tagger` and a
+`spelling`. `loading.py` finds one by name or path, and `storage.py` is its file format. Grammars
+are written by hand (`patterns/`), shipped with the package (`core/`) or downloaded (`c2xg/`).
+"""
 
 from .classes import WordClasses
-from .construction import MAX_SLOTS, TAGS, Construction, Slot
+from .construction import TAGS, Construction, Slot, Usage
 from .grammar import Grammar
-from .loading import default_grammar, load_grammar
+from .loading import default_grammar, load_grammar, open_grammar
 from .spelling import Spelling
 from .tagger import Rule, RuleTagger
-from .usage import Usage
 
 __all__ = [
-    "MAX_SLOTS",
     "TAGS",
     "Construction",
     "Grammar",
@@ -21,4 +24,5 @@ __all__ = [
     "WordClasses",
     "default_grammar",
     "load_grammar",
+    "open_grammar",
 ]

@@ -4,7 +4,7 @@ import re
 from collections.abc import Iterable
 from dataclasses import dataclass
 from functools import lru_cache
-from typing import Literal
+from typing import Literal, NamedTuple
 
 from ..errors import PatternError
 from .spelling import NUMBER, normalize
@@ -77,6 +77,17 @@ class Construction:
 
     def __repr__(self) -> str:
         return f"Construction({self.pattern!r})"
+
+
+class Usage(NamedTuple):
+    """How a construction of a learned grammar was used in the corpus.
+
+    frequency: The number of its matches.
+    examples: Some of the commonest matches, in the grammar's spelling.
+    """
+
+    frequency: int
+    examples: tuple[str, ...]
 
 
 def standardize(patterns: Iterable[str]) -> tuple[tuple[str, ...], tuple[Slot, ...]]:

@@ -12,11 +12,10 @@ from ..io.output import atomic_write
 from ..io.text import StrPath
 from . import storage
 from .classes import WordClasses
-from .construction import Construction, standardize
+from .construction import Construction, Usage, standardize
 from .patterns.reading import check_classes, read_patterns
 from .spelling import Spelling
 from .tagger import RuleTagger
-from .usage import Usage
 
 ANY_LANGUAGE = "xx"
 
@@ -102,6 +101,11 @@ class Grammar:
     def needs_tags(self) -> bool:
         """Whether a token's part of speech can decide a match."""
         return any(slot.level != "word" for slot in self.slots)
+
+    @property
+    def lacks_tagger(self) -> bool:
+        """Whether the grammar needs tags, but has no tagger of its own."""
+        return self.tagger is None and self.needs_tags
 
     @cached_property
     def fingerprint(self) -> str:

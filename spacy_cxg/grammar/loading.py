@@ -4,12 +4,13 @@ import os
 from pathlib import Path
 
 from ..errors import CxGError, GrammarError, PatternError
-from ..io.text import StrPath, read_lines
+from ..io.text import StrPath, read_text
 from . import c2xg, core, storage
 from .grammar import ANY_LANGUAGE, Grammar
 from .patterns.reading import take_settings
 
 NAMES = (*core.NAMES, *c2xg.NAMES)
+# A shipped grammar takes precedence over a published one.
 DEFAULT_GRAMMARS = {name.split("/")[1]: name for name in c2xg.NAMES} | core.DEFAULTS
 
 _MAX_BASE_DEPTH = 10
@@ -35,12 +36,22 @@ def default_grammar(lang: str) -> Grammar:
     return load_grammar(DEFAULT_GRAMMARS[lang])
 
 
-def for_pipeline(grammar: Grammar, lang: str, borrow_tagger: bool) -> Grammar:
-    """Give a grammar with no language the pipeline's and, if asked, that language's tagger."""
+def open_grammar(source: Grammar | StrPath | None, lang: str | None = None) -> Grammar:
+    """Take a grammar, its name or its path. None means the default for `lang`, or for English."""
+    if source is None:
+        return default_grammar(lang or "en")
+    return source if isinstance(source, Grammar) else load_grammar(source, lang)
+
+
+def for_pipeline(grammar: Grammar, lang: str, borrow_tagger: bool = True) -> Grammar:
+    """Fill in what a grammar leaves open: its language, and a tagger if it needs one.
+
+    The tagger is that of the language's default grammar.
+    """
     if grammar.lang != ANY_LANGUAGE:
         lang = grammar.lang
     tagger, meta = grammar.tagger, grammar.meta
-    if borrow_tagger:
+    if borrow_tagger and grammar.lacks_tagger:
         if lang not in DEFAULT_GRAMMARS:
             raise GrammarError(
                 "the grammar has no tagger for its tag slots, and there is none for the language "
@@ -79,7 +90,7 @@ def _load(name_or_path: StrPath, lang: str | None, depth: int) -> Grammar:
 
 
 def _is_archive(path: Path) -> bool:
-    # Looking into a pipe would use up its first bytes.
+    # Only a regular file is looked into: reading a pipe would use up its first bytes.
     if not path.is_file() or not os.access(path, os.R_OK):
         return False
     with path.open("rb") as stream:
@@ -87,13 +98,7 @@ def _is_archive(path: Path) -> bool:
 
 
 def _load_pattern_file(path: Path, lang: str | None, depth: int) -> Grammar:
-    lines, size = [], 0
-    for line in read_lines(path):
-        lines.append(line)
-        if (size := size + len(line) + 1) > storage.MAX_BYTES:
-            raise GrammarError(
-                f"{path}: it is over a grammar's limit of {storage.MAX_BYTES:,} bytes."
-            )
+    lines = read_text(path, storage.MAX_BYTES).split("\n")
     settings = take_settings(lines, str(path))
     lang = settings.get("lang", "").lower() or lang
     base = None

@@ -15,9 +15,9 @@ from typing import Any, NamedTuple
 from ..errors import GrammarError
 from ..io.versions import check_version
 from .classes import WordClasses
+from .construction import Usage
 from .spelling import Spelling
 from .tagger import RuleTagger
-from .usage import Usage
 
 SUFFIX = ".cxg"
 FILE_NAME = "grammar" + SUFFIX

@@ -4,12 +4,12 @@ from .constructions.code_length import DescriptionLength
 from .constructions.description import description_length
 from .learner import induce, learn_tagger
 from .progress import Progress
-from .settings import Settings
+from .settings import InductionSettings
 
 __all__ = [
     "DescriptionLength",
+    "InductionSettings",
     "Progress",
-    "Settings",
     "description_length",
     "induce",
     "learn_tagger",

@@ -23,7 +23,7 @@ from . import report, resources
 from .constructions.encoding import Encoder
 from .progress import Progress
 from .resources import ClassSource, TaggerSource, VectorSource
-from .settings import Settings
+from .settings import InductionSettings
 from .stages import Stages
 from .tagger.learning import fit_tagger
 from .tagger.treebanks import treebank_files
@@ -56,9 +56,9 @@ def induce(
     meta: JSON values to store, such as name, license and sources.
     n_process, ray: Where to run. Neither changes the result.
     keep_work: Leave the stages in `output`, for a run with other settings to start from.
-    settings: The fields of `Settings`.
+    settings: The fields of `InductionSettings`.
     """
-    chosen = Settings(**settings)
+    chosen = InductionSettings(**settings)
     lang = blank_pipeline(lang.lower()).lang or lang
     folder = None if output is None else Path(output)
     corpus = _open(corpus, folder)
@@ -130,7 +130,9 @@ def learn_tagger(
     assert tagging.teacher is not None
     if text or isinstance(tagging.teacher, Language):
         require("learning a tagger with plain text", "induce", "sklearn")
-        with _stages(corpus, lang, Settings(), None, False, n_process, None, progress) as stages:
+        with _stages(
+            corpus, lang, InductionSettings(), None, False, n_process, None, progress
+        ) as stages:
             stages.read()
             tagger = stages.learn_tagger(tagging.teacher)
     else:
@@ -149,7 +151,7 @@ def _open(corpus: CorpusSource, output: Path | None) -> Corpus:
 
 def _check(
     corpus: Corpus,
-    settings: Settings,
+    settings: InductionSettings,
     meta: Mapping[str, Any] | None,
     learns_classes: bool,
     has_vectors: bool,
@@ -173,7 +175,7 @@ def _check(
 def _stages(
     corpus: Corpus,
     lang: str,
-    settings: Settings,
+    settings: InductionSettings,
     output: Path | None,
     keep_work: bool,
     n_process: int,

@@ -20,7 +20,7 @@ _RANGES = {
 
 
 @dataclass(frozen=True)
-class Settings:
+class InductionSettings:
     """The settings of `induce`. docs/induction.md explains them.
 
     max_constructions: The most that the grammar may have.

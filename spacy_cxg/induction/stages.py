@@ -20,7 +20,7 @@ from .constructions.encoding import Encoder
 from .constructions.matching import Matcher
 from .progress import Progress
 from .resources import VectorSource
-from .settings import Settings
+from .settings import InductionSettings
 from .tagger.learning import Tagged, fit_tagger
 from .tagger.treebanks import tag_with_model
 from .text.shards import Shard, TextShard, Tokenize, cut_corpus, evenly, tokenize_shard
@@ -51,7 +51,7 @@ class Stages:
         self,
         corpus: Corpus,
         lang: str,
-        settings: Settings,
+        settings: InductionSettings,
         workspace: Workspace,
         workers: Workers,
         progress: Progress,

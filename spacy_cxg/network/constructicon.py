@@ -9,7 +9,7 @@ import numpy
 from numpy.typing import ArrayLike
 
 from ..errors import CxGWarning, GrammarError, SettingError
-from ..grammar import Construction, Grammar, load_grammar
+from ..grammar import Construction, Grammar, open_grammar
 from ..grammar.loading import DEFAULT_GRAMMARS, for_pipeline
 from ..io.notebook import html_view
 from ..io.text import StrPath
@@ -48,7 +48,7 @@ class Constructicon:
             raise SettingError(f"k is {k!r}. Use a whole number from 1 to {MAX_K}.")
         if not (isinstance(gamma, int | float | numpy.number) and 0 <= gamma <= MAX_GAMMA):
             raise SettingError(f"gamma is {gamma!r}. Use a number from 0 to {MAX_GAMMA:,.0f}.")
-        self.grammar = grammar if isinstance(grammar, Grammar) else load_grammar(grammar)
+        self.grammar = open_grammar(grammar)
         if len(self.grammar) > MAX_CONSTRUCTIONS:
             raise GrammarError(
                 f"the grammar has {len(self.grammar):,} constructions, and a constructicon's limit "
@@ -113,7 +113,7 @@ class Constructicon:
         grammar = self.grammar
         if grammar.tagger is None and {"tag", "word"} <= {slot.level for slot in grammar.slots}:
             if grammar.lang in DEFAULT_GRAMMARS:
-                return Profiles(for_pipeline(grammar, grammar.lang, borrow_tagger=True))
+                return Profiles(for_pipeline(grammar, grammar.lang))
             warnings.warn(
                 f"the grammar has no tagger, and there is none for its language {grammar.lang!r}, "
                 "so no word counts as an instance of a tag. Give it a language or a base grammar.",

@@ -13,8 +13,8 @@ from spacy.tokens import Doc
 from spacy.training import Example
 
 from ..errors import CxGWarning, ModelError, SettingError
-from ..extraction import Extractor, Settings
-from ..grammar import Grammar, default_grammar, load_grammar
+from ..extraction import ExtractionSettings, Extractor
+from ..grammar import Grammar, load_grammar, open_grammar
 from ..grammar.grammar import ANY_LANGUAGE
 from ..grammar.loading import for_pipeline
 from ..grammar.patterns.split_words import warn_of_split_words
@@ -53,7 +53,7 @@ class ConstructionFinder(GrammarProvider, Pipe):
         name: str = "cxg_constructions",
         *,
         grammar: StrPath | Grammar | None = None,
-        settings: Settings | None = None,
+        settings: ExtractionSettings | None = None,
         spans_key: str = SPANS_KEY,
         candidates_key: str | None = None,
         tokenizer: Callable[[str], Doc] | None = None,
@@ -67,7 +67,7 @@ class ConstructionFinder(GrammarProvider, Pipe):
         self.name = name
         self.spans_key = spans_key
         self.candidates_key = candidates_key
-        self._settings = settings or Settings()
+        self._settings = settings or ExtractionSettings()
         self._source = None if isinstance(grammar, Grammar) else grammar
         self._carried = grammar if isinstance(grammar, Grammar) else None
         self._tokenizer = tokenizer
@@ -79,7 +79,7 @@ class ConstructionFinder(GrammarProvider, Pipe):
         return doc
 
     @property
-    def settings(self) -> Settings:
+    def settings(self) -> ExtractionSettings:
         """How the component tags and selects."""
         return self._settings
 
@@ -105,15 +105,13 @@ class ConstructionFinder(GrammarProvider, Pipe):
         if self._extractor is None:
             if self._carried is not None:
                 self.grammar, self._carried = self._carried, None
-            elif self._source is None:
-                self.grammar = default_grammar(self.lang)
             else:
-                self.grammar = load_grammar(self._source, self.lang)
+                self.grammar = open_grammar(self._source, self.lang)
         assert self._extractor is not None
         return self._extractor
 
     def _compile(self, grammar: Grammar) -> None:
-        grammar = for_pipeline(grammar, self.lang, self._settings.lacks_tagger(grammar))
+        grammar = for_pipeline(grammar, self.lang, self._settings.tags == "grammar")
         self._extractor = Extractor(grammar, self._settings)
 
     @property
@@ -178,7 +176,7 @@ class ConstructionFinder(GrammarProvider, Pipe):
         if self.read_by is None:
             return
         wanted = load_grammar(source, self.lang)
-        wanted = for_pipeline(wanted, self.lang, self._settings.lacks_tagger(wanted))
+        wanted = for_pipeline(wanted, self.lang, self._settings.tags == "grammar")
         if wanted.fingerprint != self.grammar.fingerprint:
             raise ModelError(
                 f"{self.read_by} was saved with the grammar {self.grammar.description}, and "

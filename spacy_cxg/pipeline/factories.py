@@ -54,7 +54,7 @@ def make_construction_finder(
     annealing_steps: int,
     seed: int,
 ) -> Pipe:
-    from ..extraction import Objective, Settings
+    from ..extraction import ExtractionSettings, Objective
     from .constructions import ConstructionFinder, check_key_is_free
 
     check_key_is_free(nlp, name, spans_key)
@@ -65,7 +65,7 @@ def make_construction_finder(
         nlp.lang or "xx",
         name,
         grammar=grammar,
-        settings=Settings(tags, selection, objective, annealing_steps, seed),
+        settings=ExtractionSettings(tags, selection, objective, annealing_steps, seed),
         spans_key=spans_key,
         candidates_key=candidates_key,
         tokenizer=nlp.tokenizer,

@@ -11,7 +11,7 @@ from spacy.vocab import Vocab
 
 from spacy_cxg import Construction, Grammar
 from spacy_cxg.errors import GrammarError
-from spacy_cxg.extraction import Extractor, Settings, Statistics
+from spacy_cxg.extraction import ExtractionSettings, Extractor, Statistics
 from spacy_cxg.grammar import RuleTagger, WordClasses
 from tests import reference
 from tests.reference import offsets
@@ -35,7 +35,7 @@ VOCAB = Vocab()
 def extract(patterns, doc, **config):
     grammar = Grammar(patterns, "en", CLASSES, TAGGER)
     doc = Doc(VOCAB, doc) if isinstance(doc, list) else doc
-    Extractor(grammar, Settings(**config)).annotate(doc, "chosen", "all")
+    Extractor(grammar, ExtractionSettings(**config)).annotate(doc, "chosen", "all")
     return offsets(doc.spans["chosen"]), offsets(doc.spans["all"])
 
 

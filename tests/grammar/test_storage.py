@@ -11,7 +11,7 @@ from hypothesis import strategies as st
 
 from spacy_cxg import Grammar, load_grammar
 from spacy_cxg.errors import GrammarError
-from spacy_cxg.extraction import Extractor, Settings
+from spacy_cxg.extraction import ExtractionSettings, Extractor
 from spacy_cxg.grammar import storage
 from tests.reference import labelled
 
@@ -58,7 +58,9 @@ def runs_or_is_refused():
             return False
         doc = nlp(TEXT)
         doc[0].pos_ = "DET"
-        Extractor(grammar, Settings("grammar" if grammar.tagger else "doc")).annotate(doc, "found")
+        Extractor(grammar, ExtractionSettings("grammar" if grammar.tagger else "doc")).annotate(
+            doc, "found"
+        )
         assert all(span.label_ in grammar for span in doc.spans["found"])
         return True
 

@@ -10,7 +10,7 @@ from spacy.vocab import Vocab
 
 from spacy_cxg import Grammar
 from spacy_cxg.errors import AnnotationError, CxGWarning, GrammarError, SettingError
-from spacy_cxg.extraction import Settings
+from spacy_cxg.extraction import ExtractionSettings
 from tests.reference import labelled, offsets
 
 TEXT = "The soup is too hot to eat."
@@ -210,4 +210,4 @@ def test_beside_a_trained_component(make_nlp, toy):
 
 
 def test_the_factory_and_the_extractor_have_the_same_defaults():
-    assert spacy.blank("en").add_pipe("cxg_constructions").settings == Settings()
+    assert spacy.blank("en").add_pipe("cxg_constructions").settings == ExtractionSettings()

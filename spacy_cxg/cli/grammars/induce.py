@@ -7,7 +7,7 @@ from typer import Option
 
 from ... import induction
 from ...datasets import Corpus, Unit
-from ...induction import Settings, report
+from ...induction import InductionSettings, report
 from ..options import CorpusPaths, Encoding, MetaFile, NProcess, RayAddress, TextKey, read_meta
 
 
@@ -32,21 +32,25 @@ def induce(
     ] = None,
     max_constructions: Annotated[
         int, Option(help="The most that the grammar may have.")
-    ] = Settings.max_constructions,
-    max_slots: Annotated[int, Option(help="The most in a construction.")] = Settings.max_slots,
+    ] = InductionSettings.max_constructions,
+    max_slots: Annotated[
+        int, Option(help="The most in a construction.")
+    ] = InductionSettings.max_slots,
     min_sources: Annotated[
         int, Option(help="In how many files a construction must be at home.")
-    ] = Settings.min_sources,
+    ] = InductionSettings.min_sources,
     min_count: Annotated[
         int, Option(help="The fewest matches of a candidate in one part of the search.")
-    ] = Settings.min_count,
+    ] = InductionSettings.min_count,
     min_association: Annotated[
         float, Option(help="The least ΔP between a pattern and its next slot.")
-    ] = Settings.min_association,
+    ] = InductionSettings.min_association,
     held_out_words: Annotated[
         int, Option(help="The most to hold out for selection.")
-    ] = Settings.held_out_words,
-    seed: Annotated[int, Option(help="For the held-out text and the classes.")] = Settings.seed,
+    ] = InductionSettings.held_out_words,
+    seed: Annotated[
+        int, Option(help="For the held-out text and the classes.")
+    ] = InductionSettings.seed,
     meta: MetaFile = None,
     unit: Annotated[Unit, Option(help="Use paragraph for hard-wrapped text.")] = Unit.line,
     text_key: TextKey = None,

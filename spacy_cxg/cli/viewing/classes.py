@@ -5,7 +5,7 @@ from typing import Annotated
 from typer import Argument, Option
 
 from ...errors import GrammarError, SettingError
-from ...grammar import default_grammar, load_grammar
+from ...grammar import open_grammar
 from ..options import GrammarName
 from ..reporting import printable
 
@@ -23,7 +23,7 @@ def classes(
     for text in numbers or ():
         if not (text.strip("<>").isdecimal() and len(text) < 12):
             raise SettingError(f"{text!r} is not a class number. Give one such as 93.")
-    loaded = load_grammar(grammar, lang) if grammar else default_grammar(lang)
+    loaded = open_grammar(grammar, lang)
     if not loaded.classes:
         raise GrammarError("this grammar has no word classes. Name one that has (--grammar).")
     wanted = [int(text.strip("<>")) for text in numbers or ()]

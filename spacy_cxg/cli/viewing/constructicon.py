@@ -12,7 +12,7 @@ from ...datasets import Corpus, Unit
 from ...display import explore
 from ...display.explorer.projection import check_projection
 from ...errors import InputError, SettingError
-from ...grammar import default_grammar, load_grammar
+from ...grammar import open_grammar
 from ...grammar.loading import for_pipeline
 from ...io.output import atomic_write
 from ...ml.hypergraph.attention import embedding_kind, read_embeddings, rhgat_components
@@ -89,8 +89,7 @@ def constructicon(
         loaded = finder.grammar
     else:
         lang = lang and lang.lower()
-        loaded = load_grammar(grammar, lang) if grammar else default_grammar(lang or "en")
-        loaded = for_pipeline(loaded, lang or "en", borrow_tagger=False)
+        loaded = for_pipeline(open_grammar(grammar, lang), lang or "en", borrow_tagger=False)
     embeddings = None
     if nlp and (component or rhgat_components(nlp)):
         embeddings = read_embeddings(nlp, component)

@@ -7,7 +7,7 @@ from itertools import groupby
 import numpy
 
 from ...statistics.tally import Tally
-from ..settings import Settings
+from ..settings import InductionSettings
 from ..text.shards import Shard
 from ..text.tokens import Ints
 from ..text.vocabulary import source_ends
@@ -39,7 +39,7 @@ class Search:
 
     encoder: Encoder
     edges: Edges
-    settings: Settings
+    settings: InductionSettings
 
     def __call__(self, shards: list[Shard]) -> Proposals:
         text = Encoded.join([self.encoder.part(shard, held_out=False) for shard in shards])

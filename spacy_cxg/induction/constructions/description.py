@@ -7,7 +7,7 @@ import numpy
 
 from ...datasets.languages import blank_pipeline
 from ...extraction import Extractor
-from ...grammar import Grammar, Spelling, load_grammar
+from ...grammar import Grammar, Spelling, open_grammar
 from ...grammar.loading import for_pipeline
 from ...grammar.spelling import NUMBER, is_wordlike
 from ...io.text import StrPath
@@ -27,10 +27,9 @@ def description_length(grammar: Grammar | StrPath, texts: str | Iterable[str]) -
     The words' frequencies, the tagger and the classes are taken as known. Each construction's
     probability is fitted to the texts, and counts towards the grammar's length.
     """
-    grammar = grammar if isinstance(grammar, Grammar) else load_grammar(grammar)
+    grammar = open_grammar(grammar)
     texts = [texts] if isinstance(texts, str) else texts
-    needs_tagger = grammar.tagger is None and grammar.needs_tags
-    extractor = Extractor(for_pipeline(grammar, grammar.lang, needs_tagger))
+    extractor = Extractor(for_pipeline(grammar, grammar.lang))
     tokenizer, spelling = blank_pipeline(grammar.lang).tokenizer, Spelling()
     numbers, words = {END: 0}, []
     gap = numpy.full((1, 4), NO_SYMBOL, numpy.int32)
