@@ -1,9 +1,14 @@
 PYTHON ?= python3
+VENV ?= .venv
 JOBS ?= 2
+BIN := $(VENV)/bin
 BUILD_INPUTS := constraints.txt setup.cfg setup.py pyproject.toml \
 	$(shell find spacy_cxg -name '*.pyx' -o -name '*.pxd' -o -name '*.pxi')
+# The tests that reach the compiled modules directly.
+COMPILED_TESTS ?= tests/extraction tests/grammar/test_*.py tests/induction/constructions tests/network \
+	tests/fcg/engine tests/fcg/search tests/fcg/test_limits.py tests/pipeline/test_constructions.py
 
-.PHONY: demo test lint check-install clean
+.PHONY: demo test lint docs sanitize check-install hooks clean
 # Both environments compile into the checkout.
 .NOTPARALLEL:
 
@@ -11,23 +16,33 @@ demo: .venv-demo/installed
 	.venv-demo/bin/python -m spacy cxg extract examples/reviews.txt
 
 # One thread a process, or torch and BLAS would fight over the cores.
-test: .venv/installed
-	OMP_NUM_THREADS=1 .venv/bin/python -m pytest -W error -n $(JOBS)
+test: $(VENV)/installed
+	OMP_NUM_THREADS=1 $(BIN)/python -m pytest -W error -n $(JOBS)
 
-lint: .venv/installed
-	.venv/bin/ruff check .
-	.venv/bin/ruff format --check .
-	.venv/bin/mypy
-	.venv/bin/lint-imports
+lint: $(VENV)/installed
+	$(BIN)/ruff check .
+	$(BIN)/ruff format --check .
+	$(BIN)/mypy
+	$(BIN)/lint-imports
+
+# mkdocstrings formats signatures with the ruff on the PATH.
+docs: $(VENV)/installed
+	PATH="$(abspath $(BIN)):$$PATH" mkdocs build --strict
+
+sanitize: $(VENV)/installed
+	PYTHON="$(abspath $(BIN))/python" bash .ci/sanitize $(COMPILED_TESTS)
 
 check-install:
 	PYTHON=$(PYTHON) bash .ci/check-install
 
+hooks: $(VENV)/installed
+	$(BIN)/pre-commit install
+
 clean:
-	rm -rf .venv .venv-demo build dist spacy_cxg.egg-info
+	rm -rf .venv .venv-demo build dist wheelhouse spacy_cxg.egg-info
 	find spacy_cxg -name '*.so' -delete
 
-.venv/installed: EXTRAS := [test,lint]
+$(VENV)/installed: EXTRAS := [test,lint,docs]
 %/installed: $(BUILD_INPUTS)
 	$(PYTHON) -m venv $*
 	$*/bin/python -m pip install --quiet --no-compile --constraint constraints.txt --editable '.$(EXTRAS)'

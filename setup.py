@@ -7,9 +7,11 @@ from Cython.Build import cythonize
 from setuptools import Extension, setup
 from setuptools.command.build_ext import build_ext
 
-OPTIMIZATION = [] if "-O" in os.environ.get("CFLAGS", "") else ["-O3"]
+# CFLAGS may choose another level of optimisation or of debug information.
+GIVEN = {flag[:2] for flag in os.environ.get("CFLAGS", "").split()}
+LEVELS = [flag for flag in ("-O3", "-g0") if flag[:2] not in GIVEN]
 # Fused multiply-adds round differently, which would break ties differently on each processor.
-COMPILER_FLAGS = ["/O2"] if sys.platform == "win32" else [*OPTIMIZATION, "-g0", "-ffp-contract=off"]
+COMPILER_FLAGS = ["/O2"] if sys.platform == "win32" else [*LEVELS, "-ffp-contract=off"]
 
 
 class BuildBesideSources(build_ext):
