@@ -23,10 +23,12 @@ from spacy_cxg.training.experiments.variants import PRESETS
 ROOT = Path(__file__).parent.parent
 PAGES = {
     path.relative_to(ROOT).as_posix(): path.read_text(encoding="utf-8")
-    for path in [ROOT / "README.md", *sorted(ROOT.glob("docs/*.md"))]
+    for path in sorted([*ROOT.glob("*.md"), *ROOT.glob("docs/**/*.md")])
 }
 SMALL_ENCODER = "google/bert_uncased_L-2_H-128_A-2"
 COMMANDS = re.findall(r"\$ python -m spacy (.*?)\n(.*?)```", "".join(PAGES.values()), re.DOTALL)
+CXG = get_command(spacy_cxg.cli.app).commands
+FLAGS_OF_SCRIPTS = {"--times"}
 
 
 @pytest.fixture
@@ -55,12 +57,52 @@ def test_command_examples(scratch, command, shown):
     assert doctest.OutputChecker().check_output(shown.strip(), printed.strip(), doctest.ELLIPSIS)
 
 
-def test_every_setting_and_option_is_documented():
+def test_every_setting_is_documented():
     settings = spacy.Language.get_factory_meta("cxg_constructions").default_config
     assert [key for key in settings if f"`{key}`" not in PAGES["docs/extraction.md"]] == []
-    commands = get_command(spacy_cxg.cli.app).commands.values()
-    options = [o for c in commands for p in c.params for o in p.opts if o.startswith("--")]
-    assert options and [option for option in options if option not in PAGES["docs/cli.md"]] == []
+
+
+def prose(text):
+    return re.sub(r"```.*?```", "", text, flags=re.DOTALL)
+
+
+def flags_in(text):
+    """Return the whole long flags in a text. One with a dot overrides a config, and is left out."""
+    return {flag for flag in re.findall(r"(?<![\w-])--\w+(?:[-.]\w+)*", text) if "." not in flag}
+
+
+def flags_of(*commands):
+    options = [option for command in commands for option in CXG[command].params]
+    return flags_in(" ".join(flag for o in options for flag in [*o.opts, *o.secondary_opts]))
+
+
+def cli_section(command):
+    """Return the commands that share this one's section of cli.md, and that section's text."""
+    sections = dict(part.split("\n", 1) for part in prose(PAGES["docs/cli.md"]).split("\n## "))
+    (title,) = [title for title in sections if command in title.split(" and ")]
+    text = sections[title]
+    rows = re.findall(r"^\| `--.*", sections["Common options"], re.MULTILINE)
+    if "all the common options" not in " ".join(text.split()):
+        rows = [row for row in rows if flags_in(row.split("|")[1]) <= flags_in(text)]
+    return title.split(" and "), text + "".join(row.split("|")[1] for row in rows)
+
+
+@pytest.mark.parametrize("command", CXG)
+def test_a_commands_section_has_exactly_its_flags(command):
+    commands, text = cli_section(command)
+    assert flags_in(text) == flags_of(*commands)
+    pairs = {tuple(o.opts) for name in commands for o in CXG[name].params if len(o.opts) > 1}
+    assert set(re.findall(r"`(--[\w-]+)`(?:, | \()`(-\w)`", text)) == pairs
+
+
+@pytest.mark.parametrize("name", PAGES)
+def test_every_flag_that_a_page_shows_exists(name):
+    text = PAGES[name].replace("\\\n", " ")
+    for command, arguments in re.findall(r"spacy cxg ([a-z]+)([^`#|\n]*)", text):
+        assert flags_in(arguments) <= flags_of(command), command
+    # Code that starts with a flag names no command, so the flag may be any command's.
+    alone = " ".join(re.findall(r"`(--[^`]*)`", prose(text)))
+    assert flags_in(alone) - flags_of(*CXG) <= FLAGS_OF_SCRIPTS
 
 
 @pytest.mark.parametrize(
@@ -86,8 +128,7 @@ def test_every_architecture_setting_and_variant_is_documented():
 
 def anchors(path):
     """Return the anchors that GitHub makes of a page's headings."""
-    prose = re.sub(r"```.*?```", "", path.read_text(encoding="utf-8"), flags=re.DOTALL)
-    headings = re.findall(r"^#+ (.*)", prose, re.MULTILINE)
+    headings = re.findall(r"^#+ (.*)", prose(path.read_text(encoding="utf-8")), re.MULTILINE)
     return [re.sub(r"[^\w -]", "", title.lower()).replace(" ", "-") for title in headings]
 
 
@@ -101,8 +142,30 @@ def test_links(name):
     assert broken == []
 
 
+@pytest.mark.parametrize("name", PAGES)
+def test_every_source_path_that_a_page_names_exists(name):
+    """A path starts at the repository's root or the package's. Other paths are users' files."""
+    bases = [ROOT, ROOT / "spacy_cxg"]
+    folders = {"spacy_cxg", "tests", "docs", "benchmarks", "configs", "examples", ".ci", ".github"}
+    folders |= {path.parent.name for path in ROOT.glob("spacy_cxg/*/__init__.py")}
+    paths = [
+        Path(path)
+        for path in re.findall(r"(?<![\w./*-])[\w.-]+/(?:[\w./-]*[\w/])?", PAGES[name])
+        if path.split("/")[0] in folders or re.search(r"^\w.*\.(py|pyx|pxd|pxi|pyi)$", path)
+    ]
+    assert [path for path in paths if not any((base / path).exists() for base in bases)] == []
+
+
+def test_the_map_has_every_folder_in_the_order_of_imports():
+    contract = re.search(r"layers = \[(.*?)\]", (ROOT / "pyproject.toml").read_text(), re.DOTALL)
+    layout = PAGES["docs/development.md"].split("## Layout")[1].split("\n## ")[0]
+    cells = " ".join(re.findall(r"^\| (`.*?) \|", layout, re.MULTILINE))
+    assert re.findall(r"`(\w+)", cells) == re.findall(r"\w+", contract[1])[::-1]
+
+
 def test_the_readme_lists_every_page():
-    assert [name for name in PAGES if f"]({name})" not in PAGES["README.md"]] == ["README.md"]
+    pages = [name for name in PAGES if not re.match(r"README|docs/api/(?!index)", name)]
+    assert [name for name in pages if f"]({name})" not in PAGES["README.md"]] == []
 
 
 def test_the_citation_is_of_this_version():
