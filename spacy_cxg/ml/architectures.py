@@ -4,7 +4,6 @@ spaCy imports this module whenever it lists its architectures, so it must load w
 """
 
 from collections.abc import Sequence
-from importlib.util import find_spec
 from typing import Any, Literal
 
 from spacy.tokens import Doc
@@ -12,7 +11,8 @@ from spacy.util import registry
 from thinc.api import Model
 from thinc.types import Floats2d
 
-from ..errors import ModelError, SettingError
+from ..errors import SettingError
+from ..extras import require
 
 MIN_LENGTH = 16
 
@@ -29,7 +29,7 @@ def build_hypergraph(
     spans_key: str = "cxg",
 ) -> Model:
     """R-HGAT over the rows of a batch, with the constructions in `spans_key` as hyperedges."""
-    _require("torch", "safetensors")
+    require("the hypergraph layer", "transformers", "torch", "safetensors")
     from .hypergraph.layer import HypergraphSettings, make_hypergraph
 
     _check(layers >= 0, "layers", layers, "0 or more")
@@ -64,7 +64,7 @@ def build_encoder(
     dropout: float | None = None,
 ) -> Model:
     """A pretrained encoder for the aspect and pair architectures."""
-    _require("torch", "safetensors", "transformers")
+    require("a pretrained encoder", "transformers", "torch", "safetensors", "transformers")
     from .wordpieces.encoder import make_encoder
 
     _check(max_length >= MIN_LENGTH, "max_length", max_length, f"{MIN_LENGTH} or more")
@@ -162,15 +162,9 @@ def build_search_heuristics(
 def _parts(
     encoder: Model | None, hypergraph: Model | None, dropout: float, learn_rate_scale: float
 ) -> tuple[Model, Model, float, float]:
+    """Check the arguments that the wordpiece models share, and fill in the default blocks."""
     _check_rates(dropout, learn_rate_scale)
     return encoder or build_encoder(), hypergraph or build_hypergraph(), dropout, learn_rate_scale
-
-
-def _require(*packages: str) -> None:
-    if missing := [package for package in packages if find_spec(package) is None]:
-        raise ModelError(
-            f"this model needs {' and '.join(missing)}. Run: pip install 'spacy_cxg[transformers]'"
-        )
 
 
 def _check_rates(dropout: float, learn_rate_scale: float = 1.0) -> None:

@@ -25,12 +25,15 @@ class Weights(NamedTuple):
 
 
 class RHGATLayer(nn.Module):
-    """Nodes are pooled into their hyperedges, and the hyperedges flow back into their nodes.
+    """One R-HGAT layer: nodes are pooled into their hyperedges, which then update their nodes.
 
     The matrices have the paper's names. A batch is one graph whose parts are not connected.
 
+    width: The width of a node's vector.
+    embedding_width: The width of a hyperedge's embedding.
     attention: If false, equations 5 to 8 are left out, and the nodes go straight to equation 9.
     feed_forward: If false, equation 9 keeps only its residual connection and normalization.
+    dropout: The dropout rate of the update to each node.
     """
 
     def __init__(
@@ -62,7 +65,12 @@ class RHGATLayer(nn.Module):
         self.norm = nn.LayerNorm(width)
 
     def forward(self, h: Tensor, z: Tensor, incidence: Incidence) -> tuple[Tensor, Weights | None]:
-        """Return new vectors for the nodes `h`, given the hyperedges' embeddings `z`."""
+        """Return the nodes' new vectors, and the attention weights if the layer has attention.
+
+        h: One row for each node.
+        z: One embedding for each hyperedge.
+        incidence: Which hyperedge holds which node.
+        """
         if self.attention:
             update, weights = self._attend(h, z, incidence)
         else:

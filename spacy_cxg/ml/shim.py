@@ -33,8 +33,8 @@ class ModuleShim(PyTorchShim):
         self._build = build
         self._learn_rate_scale = learn_rate_scale
         self._adam: torch.optim.AdamW | None = None
-        self._adam_stands_for: Optimizer | None = None
-        # Thinc runs a fresh layer on docs that no earlier component has seen.
+        self._adam_replaces: Optimizer | None = None
+        # True until the module is trained or loaded.
         self.is_fresh = True
 
     @property
@@ -45,18 +45,17 @@ class ModuleShim(PyTorchShim):
         return self._model
 
     def set_up(self, cfg: dict[str, Any], module: torch.nn.Module | None = None) -> None:
-        """Start again with the module that `cfg` describes."""
-        self._model = (self._build(cfg) if module is None else module).to(
-            get_torch_default_device()
-        )
+        """Replace the module with `module`, or with a new one built from `cfg`."""
+        module = self._build(cfg) if module is None else module
+        self._model = module.to(get_torch_default_device())
         self.cfg = cfg
-        self._adam = self._adam_stands_for = None
+        self._adam = self._adam_replaces = None
         self.is_fresh = True
 
     def run(
         self, vectors: Floats2d | None, *others: Any, is_train: bool
     ) -> tuple[Floats2d, Any, Backprop]:
-        """Call the module. It returns a matrix, which gets a gradient, and anything else."""
+        """Return the module's output matrix, its second result, and the matrix's backprop."""
         module, device = self.module, self.device
         self.is_fresh &= not is_train
         if module.training != is_train:
@@ -83,8 +82,8 @@ class ModuleShim(PyTorchShim):
         if not _is_adamw(optimizer):
             super().finish_update(partial(optimizer, lr_scale=self._learn_rate_scale))  # type: ignore[arg-type]
             return
-        if self._adam is None or self._adam_stands_for is not optimizer:
-            self._adam, self._adam_stands_for = _make_adam(self._model), optimizer
+        if self._adam is None or self._adam_replaces is not optimizer:
+            self._adam, self._adam_replaces = _make_adam(self._model), optimizer
         for group, decay in zip(self._adam.param_groups, (optimizer.L2, 0.0), strict=True):
             group.update(
                 lr=optimizer.learn_rate * self._learn_rate_scale,
@@ -123,7 +122,7 @@ class ModuleShim(PyTorchShim):
         return self
 
     def __getstate__(self) -> dict[str, Any]:
-        return {**vars(self), "_adam": None, "_adam_stands_for": None}
+        return {**vars(self), "_adam": None, "_adam_replaces": None}
 
 
 def shim_of(layer: Model) -> ModuleShim:

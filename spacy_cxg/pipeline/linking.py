@@ -1,40 +1,32 @@
-"""Handing the extractor's grammar to the models after it in the pipeline."""
+"""Giving the extractor's grammar to the hypergraph layers that follow it in the pipeline."""
 
 from collections.abc import Sequence
 from typing import Any
 
-from thinc.api import Model
-
-from ..ml.hypergraph.link import LINK_ATTR, linked_layers
+from ..ml.hypergraph.link import grammar_readers
 
 
 class GrammarProvider:
-    """Implements `spacy.ty.ListenedToComponent`, the one hook that links components.
+    """Poses as a `spacy.ty.ListenedToComponent`, because spaCy links components in no other way.
 
-    spaCy calls it whenever the pipeline changes or is loaded, also for the frozen and sourced
-    components that it never initializes. No weights are shared, so no listener is listed.
+    A layer inside stock `textcat` or `ner` never sees the pipeline. `initialize(nlp=...)` does,
+    but is not called on loading, nor for a frozen or sourced component. `find_listeners` is.
     """
 
     spans_key: str
-    model: Any = None
-    listeners: Sequence[Model] = ()
-    listening_components: Sequence[str] = ()
-    listener_map: Any = None
-    # The last component that was given the grammar.
+    # The name of the last component that was given the grammar.
     read_by: str | None = None
 
     def find_listeners(self, component: Any) -> None:
-        for layer in linked_layers(component):
-            self.add_listener(layer, component.name)
+        """Give the grammar to those layers of a later component that read this one's spans."""
+        for reader in grammar_readers(component):
+            if reader.spans_key == self.spans_key:
+                reader.source, self.read_by = self, component.name
 
-    def add_listener(self, listener: Model, component_name: str) -> None:
-        if listener.attrs[LINK_ATTR].spans_key == self.spans_key:
-            listener.attrs[LINK_ATTR].source = self
-            self.read_by = component_name
-
-    def remove_listener(self, listener: Model, component_name: str) -> bool:
-        link = listener.attrs.get(LINK_ATTR)
-        if link is None or link.source is not self:
-            return False
-        link.source = None
-        return True
+    # spaCy recognizes the protocol by these names. No weights are shared, so there are no
+    # listeners, and spaCy never calls the two methods.
+    model: Any = None
+    listeners: Sequence[Any] = ()
+    listening_components: Sequence[str] = ()
+    listener_map: Any = None
+    add_listener = remove_listener = NotImplemented

@@ -12,7 +12,7 @@ from spacy.tokens import Doc, Span
 
 from ...errors import ModelError, SettingError
 from .graph import Graph, Offsets
-from .link import LINK_ATTR, linked_layers
+from .link import grammar_readers
 
 
 @dataclass(frozen=True)
@@ -20,6 +20,7 @@ class Attention:
     """The weights of one construction in one R-HGAT layer.
 
     span: The construction in the doc.
+    layer: The number of the R-HGAT layer, from 0.
     offsets: The characters of each member, which is a token or a wordpiece.
     alpha: Each member's share in the construction. These sum to one.
     beta: The construction's share in each member. A member's constructions sum to one.
@@ -40,7 +41,7 @@ class Attention:
         return tuple(text[max(start - shift, 0) : end - shift] for start, end in self.offsets)
 
     def by_token(self) -> dict[int, tuple[float, float]]:
-        """Return (alpha, beta) for each token's index: its wordpieces' sum, and their mean."""
+        """Map each token's index to the sum of its pieces' alphas and the mean of their betas."""
         pieces: dict[int, list[tuple[float, float]]] = {}
         words = [token for token in self.span if not token.is_space]
         for (start, _), alpha, beta in zip(self.offsets, self.alpha, self.beta, strict=True):
@@ -53,13 +54,18 @@ class Attention:
         }
 
 
+# `predict` returns only scores, so the layer appends its weights to the list that is set here.
 recording: ContextVar[list[Attention] | None] = ContextVar("recording", default=None)
 
 
 def read_attention(nlp: Language, doc: Doc, component: str | None = None) -> list[Attention]:
     """Return the weights that a component gives to the constructions of a processed doc.
 
-    component: Its name. It may be left out if only one component has an R-HGAT layer.
+    They are sorted by aspect, layer and position.
+
+    nlp: A pipeline with an R-HGAT layer.
+    doc: A doc that the pipeline has processed.
+    component: The component's name. It is needed only if several have an R-HGAT layer.
     """
     pipe = _choose_pipe(nlp, component)
     found: list[Attention] = []
@@ -74,10 +80,11 @@ def read_attention(nlp: Language, doc: Doc, component: str | None = None) -> lis
 def read_embeddings(nlp: Language, component: str | None = None) -> NDArray[numpy.float32]:
     """Return a component's vector for each construction of its grammar, in the grammar's order.
 
-    component: Its name. It may be left out if only one component has an R-HGAT layer.
+    nlp: A pipeline with `cxg_constructions` and an R-HGAT layer.
+    component: The component's name. It is needed only if several have an R-HGAT layer.
     """
     shim = _shim(nlp, component)
-    if shim.link.source is None:
+    if shim.source is None:
         raise ModelError(
             "the pipeline has no cxg_constructions, so the embeddings have no grammar. Load it "
             "with that component."
@@ -86,7 +93,7 @@ def read_embeddings(nlp: Language, component: str | None = None) -> NDArray[nump
         raise ModelError("the model has attention = false, so it has learned no embeddings.")
     shim.check_grammar()
     embedding = shim.module.embedding
-    features = embedding.features(shim.link.source.grammar.patterns).to(shim.device)
+    features = embedding.features(shim.source.grammar.patterns).to(shim.device)
     return embedding(features).detach().cpu().numpy()
 
 
@@ -97,15 +104,12 @@ def embedding_kind(nlp: Language, component: str | None = None) -> str:
 
 def rhgat_components(nlp: Language) -> list[str]:
     """Return the names of the components that have an R-HGAT layer."""
-    return [name for name, pipe in nlp.pipeline if any(linked_layers(pipe))]
+    return [name for name, pipe in nlp.pipeline if grammar_readers(pipe)]
 
 
 def _shim(nlp: Language, component: str | None) -> Any:
-    """Its class is not named here, because that would import torch."""
-    layer = next(linked_layers(_choose_pipe(nlp, component)))
-    shim: Any = layer.shims[0]
-    shim.link = layer.attrs[LINK_ATTR]
-    return shim
+    """Return a component's `HypergraphShim`. Importing that class would import torch."""
+    return grammar_readers(_choose_pipe(nlp, component))[0]
 
 
 def _choose_pipe(nlp: Language, component: str | None) -> Any:

@@ -16,7 +16,7 @@ class TableEmbedding(nn.Module):
         super().__init__()
         self.rows = {key: row for row, key in enumerate(keys, start=1)}
         self.table = nn.Embedding(len(keys) + 1, width, padding_idx=0)
-        # Most rows are never trained. Small ones add next to no noise when they turn up.
+        # Most rows are never trained. Small values add little noise when such a row is used.
         self.table.weight.data *= 0.02
 
     @staticmethod
@@ -35,14 +35,14 @@ class TableEmbedding(nn.Module):
 class SlotEmbedding(nn.Module):
     """The sum of a construction's slot vectors, each gated by a vector for its position.
 
-    Constructions that share slots get related vectors, also if training never showed them.
+    Constructions that share slots get related vectors, even if training never showed them.
     """
 
     def __init__(self, keys: Sequence[str], width: int) -> None:
         super().__init__()
         self.rows = {key: row for row, key in enumerate(keys, start=1)}
         self.table = nn.Embedding(len(keys) + 1, width, padding_idx=0)
-        # Gates near one: a slot means much the same anywhere, but order tells patterns apart.
+        # The gates start near one: a slot means much the same anywhere, yet its place counts.
         self.gates = nn.Parameter(torch.normal(1.0, 0.5, (MAX_POSITIONS, width)))
 
     @staticmethod

@@ -3,7 +3,7 @@
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 from functools import partial
-from typing import Any
+from typing import Any, cast
 
 import torch
 from spacy.tokens import Doc, Span
@@ -16,7 +16,7 @@ from ..shim import Backprop, ModuleShim
 from .attention import describe, recording
 from .embeddings import EMBEDDINGS
 from .graph import Graph
-from .link import LINK_ATTR, GrammarLink
+from .link import GrammarReader
 
 
 @dataclass(frozen=True)
@@ -31,11 +31,13 @@ class HypergraphSettings:
     dropout: float
 
 
-class HypergraphShim(ModuleShim):
-    def __init__(self, settings: HypergraphSettings, link: GrammarLink, scale: float) -> None:
+class HypergraphShim(ModuleShim, GrammarReader):
+    """Holds the R-HGAT module, and refuses any grammar but the one that it was trained with."""
+
+    def __init__(self, settings: HypergraphSettings, spans_key: str, scale: float) -> None:
         super().__init__(partial(_build_module, settings), scale)
         self.settings = settings
-        self.link = link
+        self.spans_key = spans_key
 
     def from_bytes(self, bytes_data: bytes) -> "HypergraphShim":
         super().from_bytes(bytes_data)
@@ -43,8 +45,8 @@ class HypergraphShim(ModuleShim):
         return self
 
     def check_grammar(self) -> None:
-        """Under another grammar, the same label may stand for other words."""
-        source, trained = self.link.source, self.cfg.get("grammar")
+        """Raise an error beside another grammar, where a label may stand for other words."""
+        source, trained = self.source, self.cfg.get("grammar")
         if source and trained and source.grammar.fingerprint != trained["fingerprint"]:
             raise ModelError(
                 f"the model was trained with the grammar {trained['description']}, but the "
@@ -60,24 +62,21 @@ def make_hypergraph(
     """Make the layer. With no R-HGAT layers it is the baseline, and needs no constructions."""
     if not settings.layers:
         return Model("hypergraph", _pass_through, dims={"nO": None})
-    link = GrammarLink(spans_key)
-    shim = HypergraphShim(settings, link, learn_rate_scale)
-    return Model(
-        "hypergraph", _forward, init=_init, dims={"nO": None}, attrs={LINK_ATTR: link}, shims=[shim]
-    )
+    shim = HypergraphShim(settings, spans_key, learn_rate_scale)
+    return Model("hypergraph", _forward, init=_init, dims={"nO": None}, shims=[shim])
 
 
 def constructions(layer: Model, doc: Doc, is_train: bool) -> list[Span]:
     """Return the spans that the layer takes as a doc's hyperedges."""
     if not layer.shims:
         return []
-    shim = _shim(layer)
-    group = doc.spans.get(shim.link.spans_key)
+    shim = cast(HypergraphShim, layer.shims[0])
+    group = doc.spans.get(shim.spans_key)
     if group is not None:
         return list(group)
-    if shim.is_fresh and not is_train:
+    if shim.is_fresh and not is_train:  # Thinc is inferring shapes from unprocessed docs.
         return []
-    name = shim.link.source.name if shim.link.source else "cxg_constructions"
+    name = shim.source.name if shim.source else "cxg_constructions"
     remedy = (
         f'Add it to the config: [training] annotating_components = ["{name}"]. '
         f'In Python, call nlp.update(..., annotates=["{name}"]).'
@@ -85,23 +84,15 @@ def constructions(layer: Model, doc: Doc, is_train: bool) -> list[Span]:
         else "Put it before the model in the pipeline, and do not disable or exclude it."
     )
     raise AnnotationError(
-        f"the R-HGAT layer got a doc with no doc.spans[{shim.link.spans_key!r}], because the "
+        f"the R-HGAT layer got a doc with no doc.spans[{shim.spans_key!r}], because the "
         f"component {name} did not run on it. {remedy}"
     )
 
 
-def _shim(layer: Model) -> HypergraphShim:
-    shim = layer.shims[0]
-    assert isinstance(shim, HypergraphShim)
-    # Model.copy copies attrs and shims apart, and the pipeline fills in the link in attrs.
-    shim.link = layer.attrs[LINK_ATTR]
-    return shim
-
-
 def _init(layer: Model, X: Iterable[Doc] | None = None, Y: Any = None) -> None:
-    """X is a sample of docs. It stands in for the grammar where the layer is used on its own."""
-    shim = _shim(layer)
-    key, source = shim.link.spans_key, shim.link.source
+    """Make a row for each construction of the grammar or, outside a pipeline, of the docs `X`."""
+    shim = cast(HypergraphShim, layer.shims[0])
+    key, source = shim.spans_key, shim.source
     patterns: Sequence[str]
     if source is not None:
         grammar = source.grammar
@@ -136,7 +127,7 @@ def _build_module(settings: HypergraphSettings, cfg: dict[str, Any]) -> RHGAT:
 
 
 def _forward(layer: Model, graph: Graph, is_train: bool) -> tuple[Floats2d, Backprop]:
-    shim = _shim(layer)
+    shim = cast(HypergraphShim, layer.shims[0])
     shim.check_grammar()
     if not len(graph.vectors):
         return _pass_through(layer, graph, is_train)

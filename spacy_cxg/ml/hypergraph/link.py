@@ -1,32 +1,22 @@
-"""How a model that reads constructions learns which grammar they come from."""
+"""What a pipeline sees of a hypergraph layer, without importing torch."""
 
-from collections.abc import Iterator
-from typing import Any, Protocol
+from typing import Any
 
 from thinc.api import Model
 
-from ...grammar import Grammar
 
-LINK_ATTR = "cxg_grammar_link"
+class GrammarReader:
+    """The base of a shim that needs the grammar behind `doc.spans[spans_key]`.
 
+    source: The `cxg_constructions` that writes those spans. `pipeline/linking.py` sets it.
+    """
 
-class GrammarSource(Protocol):
-    name: str
-
-    @property
-    def grammar(self) -> Grammar: ...
-
-
-class GrammarLink:
-    """Kept in a layer's attrs. The component that writes `doc.spans[spans_key]` fills it in."""
-
-    def __init__(self, spans_key: str) -> None:
-        self.spans_key = spans_key
-        self.source: GrammarSource | None = None
+    spans_key: str
+    source: Any = None
 
 
-def linked_layers(component: Any) -> Iterator[Model]:
-    """Yield the layers of a pipeline component that read constructions."""
+def grammar_readers(component: Any) -> list[GrammarReader]:
+    """Return the shims of a pipeline component's hypergraph layers."""
     model = getattr(component, "model", None)
-    if isinstance(model, Model):
-        yield from (layer for layer in model.walk() if LINK_ATTR in layer.attrs)
+    layers = model.walk() if isinstance(model, Model) else ()
+    return [shim for layer in layers for shim in layer.shims if isinstance(shim, GrammarReader)]

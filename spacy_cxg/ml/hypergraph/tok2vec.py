@@ -43,21 +43,15 @@ def _forward(
         return [(token.idx, token.idx + len(token)) for doc in docs for token in doc]
 
     def join(matrices: Sequence[Floats2d]) -> Floats2d:
-        # An empty doc's matrix has no particular width.
+        # `ops.flatten` would take the width from an empty doc's matrix, which may be wrong.
         filled = [matrix for matrix in matrices if len(matrix)]
         return model.ops.xp.concatenate(filled or [model.ops.alloc2f(0, model.get_dim("nO"))])
 
-    def split(matrix: Floats2d) -> list[Floats2d]:
-        matrices, start = [], 0
-        for doc in docs:
-            matrices.append(matrix[start : start + len(doc)])
-            start += len(doc)
-        return matrices
-
+    lengths = model.ops.asarray1i([len(doc) for doc in docs])
     inner, backprop_inner = tok2vec(docs, is_train)
     outer, backprop_outer = hypergraph(Graph(join(inner), edges, offsets), is_train)
 
     def backprop(d_outer: list[Floats2d]) -> Any:
-        return backprop_inner(split(backprop_outer(join(d_outer))))
+        return backprop_inner(model.ops.unflatten(backprop_outer(join(d_outer)), lengths))
 
-    return split(outer), backprop
+    return model.ops.unflatten(outer, lengths), backprop

@@ -4,6 +4,7 @@ import copy
 import json
 from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
+from types import SimpleNamespace
 from typing import Any
 
 import torch
@@ -28,10 +29,8 @@ class Encoder(nn.Module):
         super().__init__()
         self.transformer = transformer
         self.tokenizer = WordpieceTokenizer(tokenizer)
-        # Nothing reads the pooled output, and its weights would only be stored.
-        if isinstance(getattr(transformer, "pooler", None), nn.Module) and hasattr(
-            transformer.pooler, "dense"
-        ):
+        # Nothing reads the pooled output, and its weights would only take up space.
+        if hasattr(getattr(transformer, "pooler", None), "dense"):
             transformer.pooler = None
 
     def forward(self, inputs: Sequence[Framed]) -> tuple[Tensor, None]:
@@ -42,21 +41,18 @@ def make_encoder(
     name: str, max_length: int, extra_layers: int, dropout: float | None
 ) -> Model[list[Framed], Floats2d]:
     """Make the layer. Only initializing opens `name`; a saved model carries all that it needs."""
-    settings = {"name": name, "extra_layers": extra_layers, "dropout": dropout}
+    # Thinc would save a dict, and loading that would undo an override in the config.
+    settings = SimpleNamespace(
+        name=name, max_length=max_length, extra_layers=extra_layers, dropout=dropout
+    )
     return Model(
         "wordpiece_encoder",
         _forward,
         init=_init,
         dims={"nO": None},
-        # Thinc would save plain attrs, and loading would then undo an override in the config.
-        attrs={"settings": _Unsaved(max_length=max_length, **settings)},
+        attrs={"settings": settings},
         shims=[ModuleShim(_rebuild)],
     )
-
-
-class _Unsaved:
-    def __init__(self, **values: Any) -> None:
-        vars(self).update(values)
 
 
 def tokenizer_of(layer: Model) -> WordpieceTokenizer:
@@ -143,7 +139,7 @@ def _resize(transformer: Any, extra: int) -> None:
 
 @contextmanager
 def _quietly() -> Iterator[None]:
-    """Loading a checkpoint without its pretraining head prints a table that alarms for nothing."""
+    """Silence the warning that a checkpoint's pretraining head is unused, which is intended."""
     verbosity = transformers.logging.get_verbosity()
     transformers.logging.set_verbosity_error()
     try:

@@ -1,6 +1,6 @@
 """The models over wordpieces: encoder, hypergraph layer, mean pooling and one linear layer."""
 
-from collections.abc import Callable, Iterable, Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass
 from functools import partial
 from typing import Any, Literal
@@ -11,6 +11,7 @@ from thinc.api import Model
 from thinc.types import Floats2d
 from torch import Tensor, nn
 
+from ...jobs import in_batches
 from ..hypergraph.graph import Edge, Graph, Offsets
 from ..hypergraph.layer import constructions
 from ..shim import Backprop, ModuleShim, shim_of
@@ -45,7 +46,7 @@ class PooledLinear(nn.Module):
 
 @dataclass(frozen=True)
 class PairTask:
-    """One output for each doc."""
+    """How a model reads docs, each a text or a pair, to give one output for each."""
 
     activation: Activation
 
@@ -64,7 +65,7 @@ class PairTask:
 
 @dataclass(frozen=True)
 class AspectTask:
-    """One output for each aspect."""
+    """How a model reads docs with their aspects' offsets, to give one output for each aspect."""
 
     mode: Literal["pair", "doc"]
     pooling: Literal["aspect", "mean"]
@@ -99,7 +100,7 @@ def make_head(
     learn_rate_scale: float,
     nO: int | None,
 ) -> Model[Any, Floats2d]:
-    """Make a model. Like Thinc's Softmax, it takes the gradient from before its activation."""
+    """Make a model. Like Thinc's Softmax, it expects the gradient of its logits."""
     return Model(
         "wordpiece_head",
         _forward,
@@ -117,7 +118,7 @@ def _init(model: Model, X: Any = None, Y: Floats2d | None = None) -> None:
         model.set_dim("nO", Y.shape[1])
     encoder.initialize()
     width = encoder.get_dim("nO")
-    # The output layer comes first, so that a seed gives it the same start with any hypergraph.
+    # The output layer is set up first, so a seed gives it the same weights with any hypergraph.
     shim_of(model).set_up({"width": width, "outputs": model.get_dim("nO")})
     hypergraph.set_dim("nO", width)
     hypergraph.initialize(X=model.attrs["task"].docs(X or []))
@@ -130,7 +131,7 @@ def _forward(model: Model, inputs: Any, is_train: bool) -> tuple[Floats2d, Backp
     readings = task.read(reader, inputs, partial(constructions, hypergraph, is_train=is_train))
     scores = model.ops.alloc2f(task.count(inputs), model.get_dim("nO"))
     callbacks = []
-    for chunk in _chunks(readings):
+    for chunk in in_batches(readings, _PIECES_AT_ONCE, len):
         outputs = model.ops.asarray1i([output for reading in chunk for output in reading.pools])
         logits, callback = _run(model, chunk, is_train)
         scores[outputs] = _activate(model, logits)
@@ -143,17 +144,6 @@ def _forward(model: Model, inputs: Any, is_train: bool) -> tuple[Floats2d, Backp
         return []
 
     return scores, backprop
-
-
-def _chunks(readings: Iterable[Reading]) -> Iterator[list[Reading]]:
-    chunk, size = [], 0
-    for reading in readings:
-        chunk.append(reading)
-        if (size := size + len(reading)) >= _PIECES_AT_ONCE:
-            yield chunk
-            chunk, size = [], 0
-    if chunk:
-        yield chunk
 
 
 def _run(model: Model, readings: list[Reading], is_train: bool) -> tuple[Floats2d, Backprop]:

@@ -25,7 +25,7 @@ class Pieces:
         return [start for start, _ in self.offsets], [end for _, end in self.offsets]
 
     def over(self, start: int, end: int) -> range:
-        """Return the pieces that overlap some characters. An empty range still has its place."""
+        """Return the pieces that overlap some characters, or an empty range at their position."""
         starts, ends = self._bounds
         first = bisect_right(ends, start)
         return range(first, max(first, bisect_left(starts, end)))
@@ -47,7 +47,7 @@ class WordpieceTokenizer:
         self._tokenizer = Tokenizer.from_str(definition)
         self._tokenizer.no_padding()
         self._tokenizer.no_truncation()
-        # "[SEP]" in a user's text is text.
+        # A "[SEP]" that a user wrote must not be read as the special token.
         self._tokenizer.encode_special_tokens = True
         self._templates = {1: self._template("a"), 2: self._template("a", "b")}
 

@@ -15,7 +15,7 @@ from .pieces import Framed, Pieces, WordpieceTokenizer
 class Reading:
     """One input of the encoder. Rows count from its first special token.
 
-    pools: For each of the model's outputs that it serves, the rows to average.
+    pools: The rows to average, by the number of the model's output that they are for.
     """
 
     framed: Framed
@@ -27,7 +27,7 @@ class Reading:
         return len(self.framed.ids)
 
     def place(self, part: int, text: "Text", window: range, aspect: Offsets | None = None) -> None:
-        """Note that a window of `text` is the input's `part`, and add its constructions."""
+        """Record a window of `text` as the input's first or second text, with its constructions."""
         shift = self.framed.starts[part] - window.start
         self._windows.append((shift, text.pieces, window))
         for span, members in text.constructions_in(window):
@@ -42,7 +42,7 @@ class Reading:
 
 
 class Text:
-    """A stretch of a doc as wordpieces, and its constructions as lists of those."""
+    """A stretch of a doc as wordpieces, and which of them each construction holds."""
 
     def __init__(self, pieces: Pieces, doc_text: str, spans: Sequence[Span]) -> None:
         self.pieces = pieces
@@ -122,7 +122,7 @@ class Reader:
 
 
 def _share_room(lengths: list[int], room: int) -> list[int]:
-    """Shorten the longer text first."""
+    """Return how many pieces of each text fit in `room`. The longer text is shortened first."""
     if len(lengths) == 1:
         return [min(lengths[0], room)]
     first = min(lengths[0], max(room - lengths[1], (room + 1) // 2))
@@ -142,7 +142,7 @@ def _grid_window(own: range, room: int, length: int) -> range:
 
 
 def _rows(own: range, window: range, reading: Reading) -> range:
-    """An aspect has no piece if the tokenizer drops its characters. Then all rows stand in."""
+    """Return an aspect's rows, or all rows if the tokenizer dropped the aspect's characters."""
     shift = reading.framed.starts[0] - window.start
     rows = range(max(own.start, window.start) + shift, min(own.stop, window.stop) + shift)
     return rows or range(len(reading))

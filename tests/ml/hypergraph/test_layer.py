@@ -283,6 +283,6 @@ def test_bad_settings(build, settings, message):
 
 
 def test_without_torch_the_error_names_the_extra(monkeypatch):
-    monkeypatch.setattr(architectures, "find_spec", lambda name: None)
-    with pytest.raises(ModelError, match=r"spacy_cxg\[transformers\]"):
+    monkeypatch.setattr("spacy_cxg.extras.find_spec", lambda name: None)
+    with pytest.raises(SettingError, match=r"needs torch, .* extra `transformers`"):
         spacy.blank("en").add_pipe("cxg_aspects")
