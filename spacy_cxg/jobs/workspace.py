@@ -1,4 +1,4 @@
-"""The folder where a run keeps its finished stages, so that a killed run can resume."""
+"""The folder where a command keeps its finished work, so that it can resume if interrupted."""
 
 import hashlib
 import io
@@ -24,7 +24,7 @@ Arrays = dict[str, numpy.ndarray]
 
 
 class Workspace:
-    """Results are filed under a digest of all that decides them, so none is ever out of date."""
+    """Stores each result with a key from `make_key`, so that a changed input never finds it."""
 
     def __init__(self, folder: Path) -> None:
         self.folder = folder
@@ -40,6 +40,18 @@ class Workspace:
 
     def save(self, key: str, arrays: Mapping[str, numpy.ndarray]) -> None:
         self.write(key, pack(arrays))
+
+    def load_record(self, name: str, key: str) -> Any:
+        """Return a record's results, or None if it is missing, damaged or has another key."""
+        with suppress(FileNotFoundError, ValueError, KeyError, TypeError):
+            record = json.loads(self.read(name))
+            return record["results"] if record["digest"] == key else None
+        return None
+
+    def save_record(self, name: str, key: str, results: Any) -> None:
+        """Store results as JSON for people to read. The name is fixed, so the key goes inside."""
+        record = {"format_version": FORMAT_VERSION, "digest": key, "results": results}
+        self.write(name, json.dumps(record, indent=1).encode())
 
     def read(self, key: str) -> bytes:
         return (self.folder / key).read_bytes()
@@ -75,7 +87,7 @@ def open_workspace(output: Path, name: str, keep: bool = False) -> Iterator[Work
             ) from error
         try:
             yield Workspace(folder)
-        except InputError:  # Other input will need other stages.
+        except InputError:  # The user must change the input, so nothing here will be reused.
             if folder in made:
                 shutil.rmtree(folder, ignore_errors=True)
             if output in made:
@@ -107,7 +119,7 @@ def unpack(data: bytes) -> Arrays:
 
 
 def pack_words(words: list[str]) -> numpy.ndarray:
-    """Words hold no tabs. An array of strings would pad each to the longest."""
+    """Join words with tabs, which they never hold. An array of strings would pad each one."""
     return numpy.frombuffer("\t".join(words).encode(), numpy.uint8)
 
 

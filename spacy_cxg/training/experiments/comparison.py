@@ -10,8 +10,9 @@ from thinc.api import Config
 
 from ...errors import SettingError
 from ...io.tables import markdown
+from ...jobs.workspace import Workspace
 from ...statistics.intervals import paired_interval
-from .runs import Scores, data_path, digest, read_record, train_and_score, with_seed, write_record
+from .runs import RUNS_FOLDER, RunKeys, Scores, data_path, train_and_score, with_settings
 from .tables import percentages, spread, weighed
 from .variants import BASELINE, make_variant
 
@@ -65,21 +66,21 @@ def compare(
     if len(configs) < len(variants) or not configs or seeds < 1:
         raise SettingError("give one or more seeds, and one or more variants with distinct names.")
     for variant in configs.values():
-        load_model_from_config(variant, auto_fill=True)  # A bad setting should not wait its turn.
+        load_model_from_config(variant, auto_fill=True)  # Find bad settings before any training.
     split = "dev" if test is None else "test"
     scores: dict[str, list[Scores]] = {name: [] for name in configs}
+    workspace, keys = Workspace(output / RUNS_FOLDER), RunKeys(code)
     for seed in range(seeds):
         for name, variant in configs.items():
-            seeded, file = with_seed(variant, seed), output / "runs" / f"{name}-{seed}.json"
-            run_digest = digest(
-                seeded, data_path(seeded, "train"), data_path(seeded, "dev"), test, code=code
-            )
-            results = read_record(file, run_digest)
+            seeded = with_settings(variant, system={"seed": seed}, training={"seed": seed})
+            key = keys.make(seeded, data_path(seeded, "train"), data_path(seeded, "dev"), test)
+            file = f"{name}-{seed}.json"
+            results = workspace.load_record(file, key)
             number = sum(map(len, scores.values())) + 1
             state = "training" if results is None else "already done"
             report(f"Run {number} of {seeds * len(configs)}: {name}, seed {seed}: {state}")
             if results is None:
                 results = train_and_score(seeded, test, gpu_id)
-                write_record(file, run_digest, results)
+                workspace.save_record(file, key, results)
             scores[name].append(results[split])
     return Comparison(scores, split, weighed(config, next(iter(scores.values()))[0]))

@@ -15,17 +15,9 @@ from thinc.api import Config
 from ...datasets.labelled.splitting import wording
 from ...errors import InputError, SettingError
 from ...io.tables import markdown
+from ...jobs.workspace import Workspace
 from ...pipeline.scorers import score_textcat
-from .runs import (
-    Scores,
-    data_files,
-    data_path,
-    digest,
-    read_record,
-    train_best,
-    with_settings,
-    write_record,
-)
+from .runs import RUNS_FOLDER, RunKeys, Scores, data_files, data_path, train_best, with_settings
 from .tables import percentages, spread
 
 Cats = dict[str, float]
@@ -67,6 +59,9 @@ def crossvalidate(
         raise InputError(f"each doc of {train} and {test} needs exactly one class in doc.cats.")
     parts = split_folds(train_docs, folds, config.interpolate()["training"].get("seed") or 0)
     texts = [doc.text for doc in test_docs]
+    workspace, keys = Workspace(output / RUNS_FOLDER), RunKeys(code)
+    # Each fold is its own dev set, so the config's dev set must not change the keys.
+    config = with_settings(config, paths={"dev": None})
     rounds: list[Round] = []
     added: list[Doc] = []
     for number in range(pseudo_rounds + 1):
@@ -74,13 +69,13 @@ def crossvalidate(
         for fold, dev_docs in enumerate(parts):
             report(f"Round {number + 1} of {pseudo_rounds + 1}, fold {fold + 1} of {folds}")
             rest = [doc for part in parts if part is not dev_docs for doc in part]
-            file = output / "runs" / f"round-{number}-fold-{fold}.json"
-            run = with_settings(config, paths={"dev": f"{fold} of {folds}, {number and threshold}"})
-            run_digest = digest(run, train, test, code=code)
-            results = read_record(file, run_digest)
+            file = f"round-{number}-fold-{fold}.json"
+            least = threshold if number else None  # The first round has no pseudo-labels.
+            key = keys.make(config, train, test, fold=fold, folds=folds, threshold=least)
+            results = workspace.load_record(file, key)
             if results is None:
                 results = {"cats": _predict(config, rest + added, dev_docs, texts, gpu_id)}
-                write_record(file, run_digest, results)
+                workspace.save_record(file, key, results)
             predictions.append(results["cats"])
         by_doc = list(zip(*predictions, strict=True))
         scores = [_score(test_docs, cats) for cats in predictions]
@@ -107,7 +102,10 @@ def read_docs(path: str | Path) -> list[Doc]:
 
 
 def split_folds(docs: Sequence[Doc], folds: int, seed: int) -> list[list[Doc]]:
-    """Deal the docs out class by class. Docs with the same wording stay together."""
+    """Divide docs into folds with balanced classes. Docs with the same wording stay together.
+
+    scikit-learn's StratifiedGroupKFold takes 50 times as long: half a minute for 100,000 texts.
+    """
     by_wording: dict[str, list[Doc]] = {}
     for doc in docs:
         by_wording.setdefault(wording(doc.text), []).append(doc)

@@ -1,9 +1,9 @@
-"""One training run, as `spacy train` does it, and the record that lets it be skipped later."""
+"""One training run, as `spacy train` does it, and the key by which it is skipped later."""
 
 import hashlib
-import json
 import sys
 import tempfile
+from functools import cache
 from pathlib import Path
 from typing import Any
 
@@ -15,13 +15,13 @@ from spacy.training.loop import DIR_MODEL_BEST, train
 from spacy.util import walk_dict
 from thinc.api import Config
 
-from ...about import __version__
 from ...errors import InputError, SettingError
-from ...io.output import atomic_write
 from ...io.text import StrPath
+from ...jobs.workspace import make_key
 
-FORMAT_VERSION = 1
+RUNS_FOLDER = "runs"
 
+# The components' settings whose value may be a local file or folder.
 _MAY_NAME_FILES = ("grammar", "name", "source")
 
 Scores = dict[str, Any]
@@ -37,7 +37,7 @@ def train_best(config: Config, output: Path, gpu_id: int = -1) -> Language:
 
 
 def train_and_score(config: Config, test: Path | None, gpu_id: int = -1) -> dict[str, Scores]:
-    """Return the dev scores of the best pipeline and, only then, its scores on `test`."""
+    """Train, and return the scores of the pipeline that did best on the dev set, by data set."""
     with tempfile.TemporaryDirectory() as folder:
         nlp = train_best(config, Path(folder), gpu_id)
     scores = {"dev": nlp.meta["performance"]}
@@ -54,10 +54,6 @@ def with_settings(config: Config, **sections: dict[str, Any]) -> Config:
     for name, values in sections.items():
         changed[name] = {**changed.get(name, {}), **values}
     return changed
-
-
-def with_seed(config: Config, seed: int) -> Config:
-    return with_settings(config, system={"seed": seed}, training={"seed": seed})
 
 
 def data_path(config: Config, name: str) -> str:
@@ -79,30 +75,17 @@ def data_files(path: StrPath) -> list[Path]:
     return found
 
 
-def digest(config: Config, *data: StrPath | None, code: Path | None = None) -> str:
-    """Identify a run by its settings, and by the contents of every local file that it reads."""
-    files = [code] if code else []
-    files += (file for path in data if path for file in data_files(path))
-    for keys, value in walk_dict(config.interpolate()["components"]):
-        if keys[-1] in _MAY_NAME_FILES and value and isinstance(value, str):
-            files += filter(Path.is_file, [Path(value), *sorted(Path(value).rglob("*"))])
-    summary = hashlib.sha256((__version__ + config.to_str()).encode())
-    for file in files:
-        summary.update(hashlib.sha256(file.read_bytes()).digest())
-    return summary.hexdigest()
+class RunKeys:
+    """Identifies the runs of one command. Each file is hashed once, however many runs read it."""
 
+    def __init__(self, code: Path | None) -> None:
+        self._code = [code] if code else []
+        self._hash = cache(lambda file: hashlib.sha256(file.read_bytes()).digest())
 
-def read_record(path: Path, wanted: str) -> dict[str, Any] | None:
-    """Return a finished run's results, if the file is there and has the digest `wanted`."""
-    try:
-        record = json.loads(path.read_bytes())
-        is_usable = record["format_version"] == FORMAT_VERSION and record["digest"] == wanted
-        return record["results"] if is_usable else None
-    except (FileNotFoundError, ValueError, KeyError, TypeError):
-        return None
-
-
-def write_record(path: Path, run_digest: str, results: dict[str, Any]) -> None:
-    record = {"format_version": FORMAT_VERSION, "digest": run_digest, "results": results}
-    with atomic_write(path) as stream:
-        stream.write(json.dumps(record, indent=1).encode())
+    def make(self, config: Config, *data: StrPath | None, **settings: Any) -> str:
+        """Return a key for the config, any other settings, and every local file that is read."""
+        files = [*self._code, *(file for path in data if path for file in data_files(path))]
+        for keys, value in walk_dict(config.interpolate()["components"]):
+            if keys[-1] in _MAY_NAME_FILES and value and isinstance(value, str):
+                files += filter(Path.is_file, [Path(value), *sorted(Path(value).rglob("*"))])
+        return make_key("run", config.to_str(), settings, *map(self._hash, files))

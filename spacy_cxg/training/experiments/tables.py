@@ -8,6 +8,7 @@ from thinc.api import Config
 from ...errors import SettingError
 from .runs import Scores
 
+# All other scores are fractions, and are shown in percent.
 _NOT_SHARES = ("mse", "speed")
 
 
@@ -19,7 +20,7 @@ def weighed(config: Config, scores: Scores) -> list[str]:
 
 
 def percentages(runs: Sequence[Scores], metric: str) -> list[float]:
-    """Return one score of each run. A dotted name reaches further: `cats_f_per_type.1.f`."""
+    """Return one score of each run. A dotted name picks a nested one: `cats_f_per_type.1.f`."""
     values = []
     for scores in runs:
         found: object = scores

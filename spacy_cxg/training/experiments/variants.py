@@ -58,6 +58,7 @@ def make_variant(config: Config, written: str) -> tuple[str, Config]:
 
 
 def _blocks(section: Mapping[str, Any], kind: str) -> Iterator[dict[str, Any]]:
+    """Yield the blocks of an architecture or a factory, adding a hypergraph that is left out."""
     for block in section.values():
         if isinstance(block, dict):
             if block.get("@architectures") == "spacy-cxg.RHGAT.v1" and not block.get("hypergraph"):

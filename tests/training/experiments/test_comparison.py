@@ -1,10 +1,12 @@
+from pathlib import Path
+
 import pytest
 from spacy.util import load_config
 
 from spacy_cxg.errors import SettingError
 from spacy_cxg.statistics.intervals import critical_t, paired_interval
 from spacy_cxg.training.experiments.comparison import Comparison
-from spacy_cxg.training.experiments.runs import digest
+from spacy_cxg.training.experiments.runs import RunKeys
 from spacy_cxg.training.experiments.variants import PRESETS, make_variant
 
 
@@ -75,8 +77,16 @@ def test_a_runs_digest_follows_its_grammar_and_code(cnn_config, tmp_path):
     for patterns, source in [("a b", ""), ("a c", ""), ("a c", "x = 1"), ("a b", "")]:
         grammar.write_text(patterns)
         code.write_text(source)
-        digests.add(digest(config, code=code))
+        digests.add(RunKeys(code).make(config))
     assert len(digests) == 3
+
+
+def test_a_command_reads_each_file_once_for_its_keys(cnn_config, data, monkeypatch):
+    read, read_bytes = [], Path.read_bytes
+    monkeypatch.setattr(Path, "read_bytes", lambda path: read.append(path) or read_bytes(path))
+    keys, config, texts = RunKeys(None), cnn_config(), data / "texts.spacy"
+    assert len({keys.make(config, texts, texts, fold=fold) for fold in range(3)}) == 3
+    assert texts in read and len(read) == len(set(read))
 
 
 def test_compare_resumes_and_notices_changes(root, overrides, cli, tmp_path):
