@@ -4,7 +4,6 @@ import warnings
 from collections.abc import Callable
 from functools import partial
 from typing import Any
-from weakref import WeakKeyDictionary
 
 from spacy.language import Language
 from spacy.util import registry, resolve_dot_names
@@ -12,7 +11,8 @@ from spacy.util import registry, resolve_dot_names
 from ..errors import CxGWarning, SettingError
 from ..pipeline.requirements import note_requirements
 
-_written_frequencies: WeakKeyDictionary[Language, Any] = WeakKeyDictionary()
+# A section of the config in which `fit_to_run` keeps what `forget_run` will put back.
+_REPLACED = "replaced_by_fit_to_run"
 
 
 @registry.callbacks("spacy-cxg.fit_to_run.v1")
@@ -21,8 +21,8 @@ def make_fit_to_run(
 ) -> Callable[[Language], None]:
     """Make a callback for [initialize.before_init] that writes the run's plan into the config.
 
-    learn_rate: The schedule's highest. Outside `spacy train`, spaCy makes its optimizer without
-        looking up variables, so the number itself has to stand there.
+    learn_rate: The schedule's peak. It is written in as a number, because outside `spacy train`
+        spaCy makes its optimizer without looking up the config's variables.
     warmup_ratio: The share of the steps in which the learning rate rises.
     evaluations: How many there are after the first, where `training.eval_frequency` is 0.
     """
@@ -33,9 +33,9 @@ def make_fit_to_run(
 
 @registry.callbacks("spacy-cxg.set_total_steps.v1")
 def make_set_total_steps(total_steps: int) -> Callable[[Language], None]:
-    """Make a callback for [initialize.before_init] that writes a number into the schedule.
+    """Make a callback for [initialize.before_init] that sets the schedule's `total_steps`.
 
-    Outside `spacy train`, spaCy makes its optimizer without looking up variables.
+    A variable there would not do: outside `spacy train`, spaCy's optimizer does not look it up.
     """
     return partial(_set_schedule, total_steps=total_steps)
 
@@ -56,7 +56,7 @@ def _fit(nlp: Language, learn_rate: float | None, warmup_ratio: float, evaluatio
     if steps is None:
         return
     _set_schedule(nlp, total_steps=steps, warmup_steps=round(warmup_ratio * steps))
-    # spaCy does not evaluate at the end, so the last multiple must fall just before it.
+    # spaCy does not evaluate when a run ends, so an evaluation must fall just before the end.
     last = max(steps - 1, 1)
     frequency = config["training"]["eval_frequency"] or max(last // evaluations, 1)
     if frequency > last:
@@ -66,14 +66,14 @@ def _fit(nlp: Language, learn_rate: float | None, warmup_ratio: float, evaluatio
             CxGWarning,
             stacklevel=1,
         )
-    _written_frequencies.setdefault(nlp, nlp.config["training"]["eval_frequency"])
+    nlp.config.setdefault(_REPLACED, {"eval_frequency": nlp.config["training"]["eval_frequency"]})
     nlp.config["training"]["eval_frequency"] = min(frequency, last)
 
 
 def _forget(nlp: Language) -> Language:
-    """`nlp.update` does not step a schedule, and would stay at a warm-up's first rate of 0."""
-    if nlp in _written_frequencies:
-        nlp.config["training"]["eval_frequency"] = _written_frequencies[nlp]
+    if _REPLACED in nlp.config:
+        nlp.config["training"].update(nlp.config.pop(_REPLACED))
+        # `nlp.update` does not step a schedule, and would stay at a warm-up's first rate of 0.
         _set_schedule(nlp, warmup_steps=0)
     return nlp
 
