@@ -1,11 +1,12 @@
 """The registered scorers.
 
-`spacy evaluate` writes every score to its --output file, but prints a fixed list of keys. So each
-scorer also reports under `cats_score`, with its other figures in that row's description.
+`spacy evaluate` writes every score to its --output file, but prints only a fixed list of keys.
+So the main score of aspects or numbers is also reported as `cats_score`, unless textcat has that.
 """
 
 import warnings
 from collections.abc import Callable, Iterable, Sequence
+from statistics import fmean
 from typing import Any
 
 from spacy.scorer import PRFScore, Scorer
@@ -53,17 +54,17 @@ def score_aspects(
         )
         return {"aspect_acc": None, "aspect_macro_f": None, "aspect_per_type": None}
     answers = _matching_labels(examples, spans_key) if polarities is None else polarities
-    accuracy, macro_f = metrics.accuracy(gold, answers), metrics.macro_f(gold, answers)
-    per_type = {label: prf.to_dict() for label, prf in metrics.per_label(gold, answers).items()}
+    accuracy, per_type = metrics.accuracy(gold, answers), metrics.per_label(gold, answers)
+    macro_f = fmean(prf["f"] for prf in per_type.values())
     scores = {"aspect_acc": accuracy, "aspect_macro_f": macro_f, "aspect_per_type": per_type}
-    shown = {"aspect macro F": macro_f}
     if has_finder or any(eg.predicted.spans.get(spans_key) for eg in examples):
         for name, labelled in (("aspect_term", False), ("aspect_joint", True)):
             prf = _score_found(examples, spans_key, labelled)
             scores.update({f"{name}_{key}": value for key, value in prf.to_dict().items()})
-            shown["joint F" if labelled else "term F"] = prf.fscore
     if not any(eg.predicted.cats for eg in examples):
-        scores.update(_printed({**shown, "aspect accuracy": accuracy}), cats_f_per_type=per_type)
+        scores.update(
+            cats_score=accuracy, cats_score_desc="aspect accuracy", cats_f_per_type=per_type
+        )
     return scores
 
 
@@ -82,9 +83,7 @@ def score_textcat(examples: Iterable[Example], **settings: Any) -> dict[str, Any
     if not gold:
         return {**scores, "cats_acc": None, "cats_mcc": None}
     accuracy, matthews = metrics.accuracy(gold, answers), metrics.matthews(gold, answers)
-    stock = {scores["cats_score_desc"]: scores["cats_score"]}
-    shown = _printed({"accuracy": accuracy, "Matthews": matthews, **stock})
-    return {**scores, **shown, "cats_acc": accuracy, "cats_mcc": matthews}
+    return {**scores, "cats_acc": accuracy, "cats_mcc": matthews}
 
 
 def score_regression(
@@ -96,62 +95,57 @@ def score_regression(
         return {"pearson": None, "spearman": None, "mse": None}
     gold = [float(eg.reference.cats[cats_key]) for eg in examples]
     answers = [float(eg.predicted.cats[cats_key]) for eg in examples]
-    pearson, spearman = metrics.pearson(gold, answers), metrics.spearman(gold, answers)
+    pearson, spearman = metrics.correlations(gold, answers)
     mse = sum((a - b) ** 2 for a, b in zip(gold, answers, strict=True)) / len(gold)
     is_alone = all(len(eg.predicted.cats) == 1 for eg in examples)
-    shown = _printed({"Spearman": spearman, "Pearson": pearson}) if is_alone else {}
+    shown = {"cats_score": pearson, "cats_score_desc": "Pearson"} if is_alone else {}
     return {"pearson": pearson, "spearman": spearman, "mse": mse, **shown}
 
 
 @registry.scorers("spacy-cxg.aspect_scorer.v1")
 def make_aspect_scorer() -> ScoreFunction:
+    """Make the scorer of `cxg_aspects`: accuracy, macro F, and scores for the aspects found."""
     return score_aspects
 
 
 @registry.scorers("spacy-cxg.textcat_scorer.v1")
 def make_textcat_scorer() -> ScoreFunction:
+    """Make a scorer for `textcat` that adds `cats_acc` and `cats_mcc` to spaCy's scores."""
     return score_textcat
 
 
 @registry.scorers("spacy-cxg.regression_scorer.v1")
 def make_regression_scorer() -> ScoreFunction:
+    """Make the scorer of `cxg_regressor`: `pearson`, `spearman` and `mse`."""
     return score_regression
 
 
-def _printed(figures: dict[str, float]) -> dict[str, Any]:
-    *others, (name, value) = figures.items()
-    described = [f"{other} {100 * figure:.2f}" for other, figure in others]
-    return {"cats_score": value, "cats_score_desc": "; ".join([*described, name])}
-
-
 def _best(doc: Doc, labels: list[str]) -> str | None:
-    """A gold label that the model lacks still counts, as a wrong answer."""
+    """Return a doc's class. A gold class that the model lacks is returned, to count as wrong."""
     known = {label: doc.cats[label] for label in labels if doc.cats.get(label)}
     cats = known or {label: value for label, value in doc.cats.items() if value == 1 or not labels}
     return max(cats, key=cats.__getitem__, default=None)
 
 
-def _matching_labels(examples: list[Example], spans_key: str) -> list[str | None]:
+def _matching_labels(examples: list[Example], spans_key: str) -> list[str]:
+    """Return the predicted label of each gold aspect, or "" if no span has its characters."""
     labels = []
     for eg in examples:
-        found = {
-            (s.start_char, s.end_char): s.label_ for s in eg.predicted.spans.get(spans_key, ())
-        }
-        labels += [found.get((s.start_char, s.end_char)) for s in gold_aspects(eg, spans_key)]
+        found = {_chars(span): span.label_ for span in eg.predicted.spans.get(spans_key, ())}
+        labels += [found.get(_chars(span), "") for span in gold_aspects(eg, spans_key)]
     return labels
 
 
 def _score_found(examples: list[Example], spans_key: str, labelled: bool) -> PRFScore:
-    """Spans are compared by their characters, and one that is listed twice counts once."""
+    """Compare spans by their characters. `Scorer.score_spans` compares tokens."""
     prf = PRFScore()
     for eg in examples:
         if spans_key in eg.reference.spans:
-            gold, found = (
-                {
-                    (s.start_char, s.end_char, labelled and s.label_)
-                    for s in doc.spans.get(spans_key, ())
-                }
-                for doc in (eg.reference, eg.predicted)
-            )
+            groups = (doc.spans.get(spans_key, ()) for doc in (eg.predicted, eg.reference))
+            found, gold = ({(_chars(s), labelled and s.label_) for s in group} for group in groups)
             prf.score_set(found, gold)
     return prf
+
+
+def _chars(span: Span) -> tuple[int, int]:
+    return span.start_char, span.end_char

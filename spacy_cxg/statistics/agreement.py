@@ -3,34 +3,17 @@
 from collections import Counter
 from collections.abc import Hashable, Sequence
 
-import numpy
-from spacy.scorer import PRFScore
+from ..extras import require
 
 
 def accuracy(gold: Sequence[Hashable], predicted: Sequence[Hashable]) -> float:
+    """Return the share of right answers."""
     return sum(a == b for a, b in zip(gold, predicted, strict=True)) / len(gold)
 
 
-def per_label(gold: Sequence[str], predicted: Sequence[str | None]) -> dict[str, PRFScore]:
-    """Score each label that is in either sequence. None is a missing answer."""
-    scores = {label: PRFScore() for label in sorted({*gold, *filter(None, predicted)})}
-    for wanted, given in zip(gold, predicted, strict=True):
-        if wanted == given:
-            scores[wanted].tp += 1
-        else:
-            scores[wanted].fn += 1
-            if given:
-                scores[given].fp += 1
-    return scores
-
-
-def macro_f(gold: Sequence[str], predicted: Sequence[str | None]) -> float:
-    scores = per_label(gold, predicted)
-    return sum(score.fscore for score in scores.values()) / len(scores)
-
-
 def matthews(gold: Sequence[Hashable], predicted: Sequence[Hashable]) -> float:
-    """The Matthews correlation for any number of classes. It is 0 if either side is constant."""
+    """Return the Matthews correlation of any number of classes, or 0 if either side is constant."""
+    # Stock textcat is scored without any extra, and scikit-learn with SciPy would add 190 MB.
     n, wanted, given = len(gold), Counter(gold), Counter(predicted)
     right = sum(a == b for a, b in zip(gold, predicted, strict=True))
     covariance = right * n - sum(count * given[label] for label, count in wanted.items())
@@ -38,18 +21,21 @@ def matthews(gold: Sequence[Hashable], predicted: Sequence[Hashable]) -> float:
     return covariance / (a * b) ** 0.5 if a and b else 0.0
 
 
-def pearson(gold: Sequence[float], predicted: Sequence[float]) -> float:
-    """The linear correlation. It is 0 if either side is constant."""
+def per_label(gold: Sequence[str], predicted: Sequence[str]) -> dict[str, dict[str, float]]:
+    """Return "p", "r" and "f" for each label in either sequence. "" is a missing answer."""
+    require("scoring labels", "transformers", "sklearn")
+    from sklearn.metrics import precision_recall_fscore_support
+
+    labels = sorted({*gold, *predicted} - {""})
+    p, r, f, _ = precision_recall_fscore_support(gold, predicted, labels=labels, zero_division=0)
+    return {key: {"p": p.item(k), "r": r.item(k), "f": f.item(k)} for k, key in enumerate(labels)}
+
+
+def correlations(gold: Sequence[float], predicted: Sequence[float]) -> tuple[float, float]:
+    """Return Pearson's and Spearman's correlation. Both are 0 if either side is constant."""
+    require("scoring numbers", "transformers", "scipy")
+    from scipy.stats import pearsonr, spearmanr
+
     if len(set(gold)) < 2 or len(set(predicted)) < 2:
-        return 0.0
-    return float(numpy.corrcoef(gold, predicted)[0, 1])
-
-
-def spearman(gold: Sequence[float], predicted: Sequence[float]) -> float:
-    """The correlation of ranks. Equal values share their mean rank."""
-    return pearson(_ranks(gold), _ranks(predicted))
-
-
-def _ranks(values: Sequence[float]) -> list[float]:
-    _, kinds, counts = numpy.unique(values, return_inverse=True, return_counts=True)
-    return (counts.cumsum() - (counts - 1) / 2)[kinds].tolist()
+        return 0.0, 0.0
+    return float(pearsonr(gold, predicted).statistic), float(spearmanr(gold, predicted).statistic)

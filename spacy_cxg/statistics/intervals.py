@@ -18,7 +18,8 @@ def paired_interval(first: Sequence[float], second: Sequence[float]) -> tuple[fl
 
 
 def critical_t(freedom: int) -> float:
-    """Return the two-sided critical value, by bisection. SciPy is too large a need for this."""
+    """Return the two-sided critical value, by bisection."""
+    # `compare` runs without any extra, and SciPy would add 140 MB for this one number.
     low, high = 0.0, math.pi / 2
     for _ in range(60):
         middle = (low + high) / 2

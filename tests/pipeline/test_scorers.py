@@ -40,14 +40,12 @@ def test_correlations(pairs):
         [sum(other < value for other in side) + side.count(value) / 2 for value in side]
         for side in (gold, predicted)
     ]
-    assert metrics.pearson(gold, predicted) == pytest.approx(
-        statistics.correlation(gold, predicted)
-    )
-    assert metrics.spearman(gold, predicted) == pytest.approx(statistics.correlation(*ranks))
+    wanted = statistics.correlation(gold, predicted), statistics.correlation(*ranks)
+    assert metrics.correlations(gold, predicted) == pytest.approx(wanted)
 
 
 def test_a_constant_side_has_no_correlation():
-    assert metrics.pearson([1, 2], [3, 3]) == metrics.spearman([1, 1], [2, 3]) == 0
+    assert metrics.correlations([1, 2], [3, 3]) == metrics.correlations([1, 1], [2, 3]) == (0, 0)
 
 
 def test_textcat_scores():
@@ -55,7 +53,7 @@ def test_textcat_scores():
     examples = with_cats((yes, yes), (yes, unsure), (no, unsure), (no, no), ({}, yes))
     scores = score_textcat(examples, labels=["y", "n"], positive_label="y")
     assert (scores["cats_acc"], scores["cats_mcc"]) == pytest.approx((0.75, 2 / 12**0.5))
-    assert scores["cats_score_desc"] == "accuracy 75.00; Matthews 57.74; F (y)"
+    assert (scores["cats_score_desc"], scores["cats_score"]) == ("F (y)", pytest.approx(0.5))
     unknown = with_cats(({"y": 0, "n": 0, "other": 1}, yes), (yes, yes))
     assert score_textcat(unknown, labels=["y", "n"])["cats_acc"] == 0.5
 
@@ -82,5 +80,9 @@ def test_aspect_scores_leave_a_textcats_alone():
     scores = score_aspects([example])
     found = [scores[key] for key in ("aspect_acc", "aspect_term_f", "aspect_joint_f", "cats_score")]
     assert found == pytest.approx([1 / 3, 0.8, 0.4, 1 / 3])
+    assert scores["aspect_per_type"] == {
+        "negative": {"p": 0, "r": 0, "f": 0},
+        "positive": {"p": 0.5, "r": 1, "f": pytest.approx(2 / 3)},
+    }
     example.predicted.cats = {"spam": 1.0}
     assert "cats_score" not in score_aspects([example])

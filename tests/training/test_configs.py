@@ -15,12 +15,12 @@ from spacy_cxg.training.experiments.runs import train_best
 from tests.models import cats_example
 
 CASES = {
-    "aspects": ("aspects", "aspect_acc", "aspect accuracy"),
-    "reviews": ("aspects", "aspect_joint_f", "joint F 100.00"),
-    "textcat": ("texts", "cats_acc", "Matthews 100.00"),
-    "textcat_cnn": ("texts", "cats_mcc", "accuracy 100.00"),
-    "pairs": ("pairs", "cats_acc", "Matthews 100.00"),
-    "regression": ("scores", "pearson", "Spearman"),
+    "aspects": ("aspects", "aspect_acc", "TEXTCAT (aspect accuracy)"),
+    "reviews": ("aspects", "aspect_joint_f", "TEXTCAT (aspect accuracy)"),
+    "textcat": ("texts", "cats_acc", "TEXTCAT (macro F)"),
+    "textcat_cnn": ("texts", "cats_mcc", "TEXTCAT (macro F)"),
+    "pairs": ("pairs", "cats_acc", "TEXTCAT (macro F)"),
+    "regression": ("scores", "pearson", "TEXTCAT (Pearson)"),
 }
 
 
@@ -102,6 +102,7 @@ def test_a_saved_pipeline_trains_on_and_its_config_suits_another_run(cnn_config,
     example = cats_example(nlp, "tea", "good", ["good", "bad"])
     nlp.update([example], sgd=optimizer, annotates=["cxg_constructions"])
     assert optimizer.learn_rate == 0.003 and nlp("tea").cats["good"] > before["good"]
+    assert set(nlp.config) == {*cnn_config(), "pretraining"}
     changes = {"training.max_epochs": 2, "vars.learn_rate": 0.5}
     again = init_nlp(load_config(tmp_path / "model-best/config.cfg", changes)).config["training"]
     assert (again["eval_frequency"], again["optimizer"]["learn_rate"]["initial_rate"]) == (1, 0.5)
