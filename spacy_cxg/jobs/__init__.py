@@ -1,4 +1,8 @@
-"""Running one job over many shards: in this process, in several, or on a Ray cluster."""
+"""Long work: running a job over many shards, showing its progress, and resuming it.
+
+Start with `open_workers` below. `workers.py` runs jobs on this machine and `cluster.py` on Ray.
+`workspace.py` keeps finished results, so that an interrupted command need not compute them again.
+"""
 
 from collections.abc import Iterator
 from contextlib import contextmanager

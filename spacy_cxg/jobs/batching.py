@@ -9,7 +9,7 @@ Item = TypeVar("Item")
 def in_batches(
     items: Iterable[Item], size: int, measure: Callable[[Item], int]
 ) -> Iterator[list[Item]]:
-    """Yield runs of items, each closed as soon as their measures reach `size`."""
+    """Yield lists of items in order. A list ends once its items' measures add up to `size`."""
     batch: list[Item] = []
     total = 0
     for item in items:

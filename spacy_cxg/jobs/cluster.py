@@ -21,21 +21,23 @@ LOCAL = "local"
 MAX_RETRIES = 5
 _CONNECT_SECONDS = 10
 
-# In a worker: the job of its last task, with whatever that job has compiled.
+# In a worker: the job of its last task, kept so that the job need not compile anything twice.
 _jobs: dict[str, Callable[[Any], Any]] = {}
 
 
 class RayWorkers(Workers):
+    """Runs each item as a Ray task."""
+
     def map(self, job: Callable[[Item], Result], items: Iterable[Item]) -> Iterator[Result]:
         import ray
         from ray.exceptions import RayError, RayTaskError
 
         task = ray.remote(max_retries=MAX_RETRIES)(_run)
-        # Inside a list, the job is fetched only by a worker that does not have it yet.
+        # Ray would fetch a bare reference for every task. One inside a list is left to `_run`.
         key, boxed_job = uuid.uuid4().hex, [ray.put(job)]
         started = (task.remote(__version__, key, boxed_job, item) for item in items)
         try:
-            for reference in ahead(started, _room):
+            for reference in ahead(started, _task_limit):
                 yield ray.get(reference)
         except RayError as error:
             cause = error.cause if isinstance(error, RayTaskError) else error
@@ -75,23 +77,23 @@ def connect(address: str, n_cores: int) -> Iterator[Workers]:
 def on_loopback() -> Iterator[None]:
     """Keep the Ray nodes and drivers that start in this block away from other hosts.
 
-    Ray finds its own address by routing to a public one. Even with statistics and the dashboard
-    off, its API server asks the cloud's metadata service where it runs. Ray has no public switch
-    for the server, which tasks do not need.
+    This is the only use of Ray's private names, and the reason for the narrow pin on Ray.
     """
-    from ray._private import node, ray_constants
-
-    variables = {"RAY_USAGE_STATS_ENABLED": "0", ray_constants.ENABLE_RAY_CLUSTERS_ENV_VAR: "0"}
+    variables = {"RAY_USAGE_STATS_ENABLED": "0", "RAY_ENABLE_WINDOWS_OR_OSX_CLUSTER": "0"}
     with (
+        # Ray listens on the network otherwise, even if it is given 127.0.0.1 as its address. It
+        # reads the variable once, on import, so that only reaches the processes that it starts.
+        patch("ray._private.ray_constants.ENABLE_RAY_CLUSTER", False),
         patch.dict(os.environ, variables),
-        patch.object(ray_constants, "ENABLE_RAY_CLUSTER", False),
-        patch.object(node.Node, "start_api_server"),
+        # No option turns this server off. Even without statistics and the dashboard, it contacts
+        # the cloud providers' metadata services. Tasks do not need it.
+        patch("ray._private.node.Node.start_api_server"),
     ):
         yield
 
 
 def _reach(address: str) -> IPv4Address | IPv6Address:
-    """Return the host that answers. Where none does, Ray would keep trying for many minutes."""
+    """Return the IP address that answers. If none does, fail now: Ray would try for minutes."""
     try:
         parts = urlsplit(address if "://" in address else f"//{address}")
         if not parts.hostname or parts.port is None:
@@ -105,8 +107,8 @@ def _reach(address: str) -> IPv4Address | IPv6Address:
         ) from error
 
 
-def _room() -> int:
-    """A cluster may grow or shrink while it works."""
+def _task_limit() -> int:
+    """Return how many tasks to keep started. A cluster may grow or shrink while it works."""
     import ray
 
     return TASKS_PER_WORKER * max(int(ray.cluster_resources().get("CPU", 1)), 1)

@@ -9,9 +9,8 @@ Item = TypeVar("Item")
 
 
 class _Bar(tqdm):
-    monitor_interval = (
-        0  # tqdm would start a thread, and a process with threads cannot fork safely.
-    )
+    # tqdm would start a thread, and a process with threads cannot fork safely.
+    monitor_interval = 0
 
 
 def progress_bar(

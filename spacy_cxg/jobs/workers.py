@@ -21,6 +21,7 @@ MAX_PROCESSES = 1024
 # Enough to keep a worker busy while the results before its own are awaited.
 TASKS_PER_WORKER = 3
 
+# In a worker process: the job that its pool runs.
 _job: Callable[[Any], Any]
 
 
@@ -37,7 +38,7 @@ class Workers:
 
 
 class Processes(Workers):
-    """A pool of processes for each job. Where they are forked, they start at no cost."""
+    """Starts a new pool of processes for each job, which is cheap where processes are forked."""
 
     def __init__(self, count: int) -> None:
         self.count = count
@@ -63,7 +64,7 @@ class Processes(Workers):
 
 
 def ahead(tasks: Iterable[Handle], limit: Callable[[], int]) -> Iterator[Handle]:
-    """Yield the handles of tasks in order, each after some later ones have been started."""
+    """Yield the tasks' handles in order, while keeping up to `limit()` tasks started."""
     started: deque[Handle] = deque()
     for task in tasks:
         started.append(task)

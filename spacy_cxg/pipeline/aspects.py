@@ -28,7 +28,12 @@ _SCORED_AT_ONCE = 256
 class AspectClassifier(VersionedPipe):
     """Labels each span of `doc.spans[spans_key]` with its polarity.
 
-    aspects_from: Where a doc has none, take them from "ents" or from the group of this name.
+    Add it with `nlp.add_pipe("cxg_aspects")`. The group's `attrs["scores"]` has the probabilities.
+
+    model: A model such as `spacy-cxg.AspectClassifier.v1`.
+    spans_key: The group to label, and the gold group in training.
+    aspects_from: Where to take aspects from if a doc has none: "ents", or another group's key.
+    scorer: The function that `score` calls, or None for no scores.
     """
 
     def __init__(
@@ -52,6 +57,7 @@ class AspectClassifier(VersionedPipe):
 
     @property
     def label_data(self) -> list[str]:
+        """The labels as `spacy init labels` saves them."""
         return list(self.labels)
 
     def add_label(self, label: str) -> int:
@@ -72,7 +78,12 @@ class AspectClassifier(VersionedPipe):
         nlp: Language | None = None,
         labels: Sequence[str] | None = None,
     ) -> None:
-        """Find the polarities in the data, unless they are given, and load the encoder."""
+        """Set the polarities, and load the encoder.
+
+        get_examples: Returns the training examples.
+        nlp: The pipeline that the component is part of.
+        labels: The polarities. By default, they are found in the examples.
+        """
         validate_get_examples(lambda: islice(get_examples(), 1), "AspectClassifier.initialize")
         note_requirements(nlp)
         sample: list[Doc] = []
@@ -121,7 +132,11 @@ class AspectClassifier(VersionedPipe):
         sgd: Optimizer | None = None,
         losses: dict[str, float] | None = None,
     ) -> dict[str, float]:
-        """Learn from the gold aspects, whichever ones an earlier component found."""
+        """Learn from a batch's gold aspects, and ignore those that an earlier component found.
+
+        The arguments are those of spaCy's `TrainablePipe.update`. The loss is added to `losses`,
+        which is returned.
+        """
         losses = {} if losses is None else losses
         losses.setdefault(self.name, 0.0)
         examples = list(examples)
@@ -185,7 +200,7 @@ def _offsets(spans: Iterable[Span]) -> list[tuple[int, int]]:
 
 
 def _gold_offsets(example: Example, spans_key: str) -> list[tuple[int, int]]:
-    """Characters, not tokens, so that an aspect may cut a token of the predicted doc."""
+    """Return the gold aspects' characters in the predicted doc, where one may cut a token."""
     spans = gold_aspects(example, spans_key)
     if not spans or example.predicted.text == example.reference.text:
         return _offsets(spans)

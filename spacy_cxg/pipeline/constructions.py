@@ -25,11 +25,12 @@ from .extensions import SPANS_KEY, register_extensions
 from .linking import GrammarProvider
 from .requirements import note_requirements
 
-# Beside the saved grammar: the config's `grammar` at the time, to notice a later override.
+# This file holds the config's `grammar` at the time of saving, so that an override is noticed.
 _SOURCE_FILE = "source.json"
 
 
 def check_key_is_free(nlp: Language, name: str, spans_key: str) -> None:
+    """Warn if another extractor in the pipeline already writes `doc.spans[spans_key]`."""
     for other_name, other in nlp.components:
         if isinstance(other, ConstructionFinder) and other.spans_key == spans_key:
             warnings.warn(
@@ -43,8 +44,12 @@ def check_key_is_free(nlp: Language, name: str, spans_key: str) -> None:
 class ConstructionFinder(GrammarProvider, Pipe):
     """Finds a grammar's constructions, selects the telling ones, and stores them as spans.
 
-    The grammar is opened on first use. spaCy replays the config on every `spacy.load`, when the
-    file that it names may be gone and the pipeline's own copy is about to be read.
+    Add it with `nlp.add_pipe("cxg_constructions")`. The grammar is opened on first use, so a
+    saved pipeline, which has its own copy, loads even if the file that its config names is gone.
+
+    grammar: A grammar, or its name or path. By default, the shipped grammar of `lang`.
+    spans_key: The group for the selected constructions.
+    candidates_key: A group for all matches, before selection.
     """
 
     def __init__(
@@ -121,7 +126,7 @@ class ConstructionFinder(GrammarProvider, Pipe):
 
     @property
     def hide_labels(self) -> bool:
-        """Thousands of patterns do not belong in the pipeline's meta.json."""
+        """True, which keeps thousands of patterns out of the pipeline's meta.json."""
         return True
 
     def initialize(

@@ -1,4 +1,4 @@
-"""The `._.` attributes. All are getters over `doc.spans`, so they survive whatever it does."""
+"""The `._.` attributes. All are getters over `doc.spans`, so they are saved and copied with it."""
 
 from bisect import bisect_left
 from functools import lru_cache
@@ -59,9 +59,10 @@ def _near(doc: Doc, start: int, end: int) -> list[Span]:
 
 @lru_cache(maxsize=2)
 def _index(group: SpanGroup, length: int) -> tuple[list[tuple[int, int, int]], int]:
-    """Scanning the group for each token of a long doc would take quadratic time.
+    """Return each span's (start, end, position) in order, and the longest span's length.
 
-    The length is part of the cache's key, so that a group that grew or shrank is indexed again.
+    Without this index, looking up every token of a long doc would take quadratic time. `length`
+    is part of the cache's key, so that a group that grew or shrank is indexed again.
     """
     entries = sorted((group[k].start, group[k].end, k) for k in range(length))
     return entries, max(end - start for start, end, _ in entries)

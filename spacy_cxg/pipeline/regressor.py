@@ -25,7 +25,12 @@ _SAMPLE_SIZE = 10
 class Regressor(VersionedPipe):
     """Predicts a number for a text or a pair of texts, and stores it in `doc.cats[cats_key]`.
 
-    The model learns standard scores, so one learning rate serves targets on any scale.
+    Add it with `nlp.add_pipe("cxg_regressor")`. The model learns standard scores, so one learning
+    rate serves targets on any scale.
+
+    model: A model such as `spacy-cxg.PairRegressor.v1`.
+    cats_key: The key of the prediction, and of the gold number in training.
+    scorer: The function that `score` calls, or None for no scores.
     """
 
     def __init__(
@@ -76,6 +81,7 @@ class Regressor(VersionedPipe):
         return float((errors**2).sum() / n_known), self.model.ops.asarray2f(2 * errors / n_known)
 
     def score(self, examples: Iterable[Example], **kwargs: Any) -> dict[str, Any]:
+        """Score the predicted numbers against the gold ones."""
         return self.scorer(examples, **{**kwargs, "cats_key": self.cats_key}) if self.scorer else {}
 
     def _target(self, example: Example) -> float | None:

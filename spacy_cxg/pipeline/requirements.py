@@ -7,7 +7,7 @@ TORCH_EXTRA = "spacy_cxg[transformers]"
 
 
 def note_requirements(nlp: Language | None) -> None:
-    """spaCy finds this package by itself, but not the extra that brings torch."""
+    """List the extra that brings torch in the meta. spaCy finds only the package itself."""
     if nlp is None or TORCH_EXTRA in nlp.meta.get("requirements", ()):
         return
     settings = walk_dict(nlp.config["components"])
