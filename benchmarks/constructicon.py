@@ -13,7 +13,7 @@ import spacy
 from measuring import cpu_seconds, print_machine, print_table
 
 from spacy_cxg import load_grammar
-from spacy_cxg.datasets import TextReader
+from spacy_cxg.datasets import Corpus
 from spacy_cxg.ml.hypergraph.attention import embedding_kind, read_embeddings
 from spacy_cxg.network import KINDS, Constructicon
 
@@ -98,7 +98,7 @@ def print_agreement(network, corpus):
     nlp = spacy.blank(network.grammar.lang)
     nlp.add_pipe("cxg_constructions", config={"candidates_key": "all"}).grammar = network.grammar
     alone, together, tokens = Counter(), Counter(), 0
-    for doc in nlp.pipe(text.text for text in TextReader([corpus])):
+    for doc in nlp.pipe(text.text for text in Corpus([corpus])):
         tokens += len(doc)
         labels = defaultdict(list)
         for span in doc.spans["all"]:

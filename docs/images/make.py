@@ -10,7 +10,7 @@ from pathlib import Path
 import spacy
 from PIL import Image
 
-from spacy_cxg.datasets import TextReader
+from spacy_cxg.datasets import Corpus
 from spacy_cxg.display import explore, render, render_parse
 from spacy_cxg.fcg import clevr
 from spacy_cxg.network import Concordance
@@ -46,7 +46,7 @@ def attention(model):
 def explorer(corpus):
     nlp = spacy.blank("en")
     nlp.add_pipe("cxg_constructions", config={"grammar": "c2xg/en", "candidates_key": "matches"})
-    docs = nlp.pipe(text.text for text in islice(TextReader([corpus]), 5000))
+    docs = nlp.pipe(text.text for text in islice(Corpus([corpus]), 5000))
     return explore("c2xg/en", Concordance(docs, candidates_key="matches"))
 
 

@@ -1,6 +1,5 @@
 """The options that the commands share."""
 
-import json
 from collections.abc import Iterable
 from enum import Enum
 from pathlib import Path
@@ -8,18 +7,15 @@ from typing import Annotated, Any
 
 from typer import Argument, Option
 
-from ..datasets import Unit
-from ..datasets.labelled.json_lines import is_too_deep
+from ..datasets import Corpus, Unit
 from ..errors import InputError, SettingError
 from ..grammar.storage import FILE_NAME
-from ..io.text import StrPath, read_lines
+from ..io.json_input import parse_json
+from ..io.text import StrPath, read_text
 
-CorpusPaths = Annotated[
-    list[str],
-    Argument(
-        metavar="CORPUS", help="Files or folders of text, JSONL or CoNLL-U, compressed or not."
-    ),
-]
+_CORPUS_HELP = "Files or folders of text, JSONL or CoNLL-U, compressed or not; - is standard input."
+CorpusPaths = Annotated[list[str], Argument(metavar="CORPUS", help=_CORPUS_HELP)]
+OptionalCorpusPaths = Annotated[list[str] | None, Argument(metavar="CORPUS", help=_CORPUS_HELP)]
 GrammarLanguage = Annotated[
     str | None, Option("--lang", "-l", help="The language. By default the grammar's, or en.")
 ]
@@ -61,14 +57,18 @@ def read_meta(path: Path | None) -> dict[str, Any]:
     """Read the file of --meta."""
     if path is None:
         return {}
-    text = "\n".join(read_lines(path))
-    try:
-        meta = None if is_too_deep(text) else json.loads(text)
-    except json.JSONDecodeError as error:
-        raise InputError(f"{path}, line {error.lineno}: not valid JSON ({error.msg}).") from error
+    meta = parse_json(read_text(path), str(path))
     if not isinstance(meta, dict):
         raise InputError(f'{path}: write one plain JSON object, such as {{"name": "mine"}}.')
     return meta
+
+
+def open_corpus(paths: list[str], output: Path | None, grammar: str | None, **how: Any) -> Corpus:
+    """Open a command's texts, with `Corpus`'s options, and keep its output apart from them."""
+    corpus = Corpus(paths, exclude=[output] if output else [], **how)
+    if output:
+        check_is_no_input(output, [*(file.path for file in corpus.files), grammar])
+    return corpus
 
 
 def check_is_no_input(output: Path, inputs: Iterable[StrPath | None]) -> None:

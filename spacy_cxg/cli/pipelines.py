@@ -1,18 +1,25 @@
-"""Building the pipeline that a command's options describe."""
+"""Building the pipeline that a command's options describe, and running it over texts."""
 
+from collections.abc import Iterable, Iterator
+from contextlib import nullcontext
+from itertools import chain, islice
 from typing import Any, cast
 
 from spacy.language import Language
+from spacy.tokens import Doc
 
+from ..datasets import Text
 from ..datasets.languages import blank_pipeline, load_pipeline
-from ..datasets.texts import MAX_DOC_CHARS
-from ..errors import SettingError
+from ..errors import InputError, SettingError
 from ..grammar import Grammar, load_grammar
 from ..grammar.grammar import ANY_LANGUAGE
 from ..pipeline import ConstructionFinder
 from ..pipeline.extensions import SPANS_KEY
 
 _DEFAULT_LANGUAGE = "en"
+# Past this many word types, new ones are freed after each batch, so that memory stays flat.
+_MAX_KEPT_WORD_TYPES = 100_000
+_BATCH_SIZE = 1000
 
 
 def build_pipeline(
@@ -20,12 +27,13 @@ def build_pipeline(
     source: Grammar | str | None,
     model: str | None,
     sentences: bool,
-    config: dict[str, Any],
+    **settings: Any,
 ) -> tuple[Language, ConstructionFinder]:
     """Return a blank pipeline or the model, and its `cxg_constructions`.
 
-    A model that has the component keeps its grammar and settings, but for those that are given.
+    A model that has the component keeps its grammar and settings, but for those given here.
     """
+    config = {key: getattr(v, "value", v) for key, v in settings.items() if v is not None}
     if config.get("tags") == "doc" and not model:
         raise SettingError(
             "--tags doc needs a pipeline that assigns parts of speech. "
@@ -39,7 +47,7 @@ def build_pipeline(
     if nlp is None:
         if not lang and grammar is not None and grammar.lang != ANY_LANGUAGE:
             lang = grammar.lang
-        nlp = _blank(lang or _DEFAULT_LANGUAGE)
+        nlp = blank_pipeline(lang or _DEFAULT_LANGUAGE)
     if sentences and "sentencizer" not in nlp.pipe_names:
         nlp.add_pipe("sentencizer", name="cxg_sentences", first=True)
     for name, own in nlp.pipeline:
@@ -57,7 +65,20 @@ def build_pipeline(
     return nlp, finder
 
 
-def _blank(lang: str) -> Language:
-    nlp = blank_pipeline(lang)
-    nlp.max_length = MAX_DOC_CHARS  # spaCy's own limit is there for its parser.
-    return nlp
+def process(nlp: Language, texts: Iterable[Text]) -> Iterator[tuple[Text, Doc]]:
+    """Yield each doc as soon as its text arrives. It is valid until the next is asked for."""
+    remaining = iter(texts)
+    for first in remaining:
+        with nlp.memory_zone() if len(nlp.vocab) > _MAX_KEPT_WORD_TYPES else nullcontext():
+            for text in chain([first], islice(remaining, _BATCH_SIZE - 1)):
+                yield text, nlp(tokenize(nlp, text))
+
+
+def tokenize(nlp: Language, text: Text) -> Doc:
+    """Tokenize a text, or name its place if it is too long for the pipeline."""
+    if len(text.text) > nlp.max_length:
+        raise InputError(
+            f"{text.file}, line {text.line}: the doc is longer than the model's limit of "
+            f"{nlp.max_length:,} characters. Choose a smaller unit (--unit)."
+        )
+    return nlp.make_doc(text.text)

@@ -24,9 +24,10 @@ def printable(text: str) -> str:
     return _CONTROL.sub("\ufffd", " ".join(text.split()))
 
 
-def note(message: object) -> None:
-    """Print a message that is not part of the results."""
-    print(message, file=sys.stderr, flush=True)
+def note(*messages: object) -> None:
+    """Print messages that are not part of the results, each on a line."""
+    for message in messages:
+        print(message, file=sys.stderr, flush=True)
 
 
 def reporting_errors(command: Callable[P, None]) -> Callable[P, None]:

@@ -1,12 +1,15 @@
-"""Readers of corpora and of labelled data."""
+"""Users' corpora and treebanks, and in `labelled/` their training data.
+
+Start with `corpus.py`: every command that reads running text goes through its `Corpus`.
+"""
 
 from .corpus import Corpus, Document
 from .labelled.conversion import Conversion, convert
 from .labelled.options import ReadOptions
 from .labelled.reading import read_dataset
 from .labelled.records import Dataset, FileFormat, Item, Mark, Reason, Skipped, Task, count_labels
-from .pairs import pair, pair_boundary
-from .texts import Text, TextReader, Unit
+from .pairs import pair
+from .texts import Text, Unit
 
 __all__ = [
     "Conversion",
@@ -21,11 +24,9 @@ __all__ = [
     "Skipped",
     "Task",
     "Text",
-    "TextReader",
     "Unit",
     "convert",
     "count_labels",
     "pair",
-    "pair_boundary",
     "read_dataset",
 ]

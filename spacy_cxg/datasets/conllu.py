@@ -1,4 +1,7 @@
-"""Reading CoNLL-U, the format of Universal Dependencies treebanks."""
+"""Reading CoNLL-U, the format of Universal Dependencies treebanks.
+
+The `conllu` package takes three times as long (benchmarks/readers.py), and gives no line numbers.
+"""
 
 import re
 from collections.abc import Iterable, Iterator

@@ -1,25 +1,28 @@
 """Streaming the documents of a corpus: files or folders of text, JSONL or CoNLL-U."""
 
-import json
 import os
 import warnings
 from collections import Counter
 from collections.abc import Iterable, Iterator, Sequence
 from itertools import chain, islice
 from pathlib import Path
-from typing import Any, NamedTuple
+from typing import NamedTuple
 
 from ..errors import CxGWarning, InputError
-from ..io.text import STDIN, StrPath, display_name, quoted, read_lines
+from ..io.json_input import SURROGATE, Fields, json_objects, not_jsonl
+from ..io.text import StrPath, display_name, quoted, read_batches
 from . import conllu
-from .corpus_files import HEAD_LINES, CorpusFile, CorpusFormat, detect_format, find_files
+from .corpus_files import CorpusFile, CorpusFormat, detect_format, find_files, is_content
 from .labelled.columns import TEXT_NAMES, plain_name
-from .labelled.json_lines import SURROGATE, is_too_deep
-from .limits import MAX_DEPTH, MAX_SYMBOLS_IN_A_WORD, has_too_many_symbols
+from .limits import MAX_SYMBOLS_IN_A_WORD, has_too_many_symbols
 from .texts import Text, Unit, check_doc_size, cut_docs
+
+# So many lines tell a file's format, and whether its JSON has texts.
+HEAD_LINES = 100
 
 _ID_NAMES = ["id", "docid", "documentid"]
 _BLANK = "blank line(s)"
+_NO_TEXT, _NO_OBJECT = "object(s) with no text", "line(s) that are not a JSON object"
 _TOO_MANY_SYMBOLS = f"document(s) with over {MAX_SYMBOLS_IN_A_WORD:,} symbols and no space between"
 
 
@@ -65,11 +68,21 @@ class Corpus:
         with warnings.catch_warnings():
             warnings.simplefilter("ignore", CxGWarning)  # They come again with the whole file.
             for file in self.files:
-                # Looking into a pipe would use up its first lines.
-                if file.path != STDIN and Path(file.path).is_file():
+                if not file.is_pipe:  # Looking into one would use up its first lines.
                     next(self._read(file, Unit.line), None)
 
     def __iter__(self) -> Iterator[Document]:
+        return (document for _, document in self._documents())
+
+    def texts(self) -> Iterator[Text]:
+        """Yield each document's text with its file's path, leaving out files that are blank."""
+        for file, document in self._documents():
+            if document.text.strip() or self.formats[file] is not CorpusFormat.text:
+                yield Text(document.text, display_name(file.path), document.line)
+            else:
+                self._skip("blank file(s)", display_name(file.path))
+
+    def _documents(self) -> Iterator[tuple[CorpusFile, Document]]:
         self.skipped.clear()
         self._first_skipped.clear()
         for path in self._other_files:
@@ -79,11 +92,7 @@ class Corpus:
                 if has_too_many_symbols(document.text):
                     self._skip(_TOO_MANY_SYMBOLS, _place(file, document.line))
                 else:
-                    yield document
-
-    def texts(self) -> Iterator[Text]:
-        """Yield the documents as a `TextReader` would."""
-        return (Text(document.text, document.source, document.line) for document in self)
+                    yield file, document
 
     def describe_skipped(self) -> list[str]:
         """Return a sentence for each kind of thing that the last reading left out."""
@@ -93,7 +102,7 @@ class Corpus:
         ]
 
     def warn_of_skipped(self) -> None:
-        """Tell a program of the text that the last reading left out. Blank lines hold none."""
+        """Warn of any text that the last reading left out, but not of blank lines."""
         for reason, sentence in zip(self.skipped, self.describe_skipped(), strict=True):
             if reason != _BLANK:
                 warnings.warn(sentence, CxGWarning, stacklevel=3)
@@ -103,10 +112,14 @@ class Corpus:
         self._first_skipped.setdefault(reason, place)
 
     def _read(self, file: CorpusFile, unit: Unit) -> Iterator[Document]:
-        rest = read_lines(file.path, self.encoding)
-        head = list(islice(rest, HEAD_LINES))
-        lines = chain(head, rest)
-        self.formats[file] = detect_format(file.path, head)
+        batches, head = read_batches(file.path, self.encoding), []
+        for batch in batches:
+            head += batch
+            # Waiting for more lines would stall a pipe whose writer waits for our answer.
+            if len(head) >= HEAD_LINES or (file.is_pipe and any(map(is_content, head))):
+                break
+        lines = chain(head, chain.from_iterable(batches))
+        self.formats[file] = detect_format(file.path, head[:HEAD_LINES])
         if self.formats[file] is CorpusFormat.jsonl:
             return self._read_json(file, lines)
         if self.formats[file] is CorpusFormat.conllu:
@@ -123,20 +136,13 @@ class Corpus:
                 self._skip(_BLANK, _place(file, line))
 
     def _read_json(self, file: CorpusFile, lines: Iterable[str]) -> Iterator[Document]:
-        # Numbers stay as written, so that an id such as 1.10 does.
-        decoder = json.JSONDecoder(parse_float=_Number, parse_int=_Number, strict=False)
         text_key = None
         keys_seen: dict[str, None] = {}
         failures = first_failure = 0
-        for number, line in enumerate(lines, 1):
-            if not line.strip():
-                continue
-            if not (text_key or failures) and (line.strip() == "[" or line.lstrip()[:2] == "[{"):
-                raise self._no_texts(_place(file, number), keys_seen)
-            fields = _parse_object(decoder, line, _place(file, number))
-            key = text_key or _find_key(fields or {}, self.text_key, TEXT_NAMES)
-            text = fields and fields.get(key or "")
-            if fields and type(text) is str:
+        for number, parsed in json_objects(lines, display_name(file.path)):
+            fields = parsed if isinstance(parsed, dict) else {}
+            key = text_key or _find_key(fields, self.text_key, TEXT_NAMES)
+            if type(text := fields.get(key or "")) is str:  # A WrittenNumber is no text.
                 text_key = key
                 given = fields.get(_find_key(fields, self.id_key, _ID_NAMES) or "")
                 if self.id_key and not isinstance(given, str):
@@ -147,12 +153,9 @@ class Corpus:
                 name = given if isinstance(given, str) and given else f"{file.name}:{number}"
                 yield Document(_whole(name), _whole(text), file.name, number)
                 continue
-            reason = (
-                "line(s) that are not a JSON object" if fields is None else "object(s) with no text"
-            )
-            self._skip(reason, _place(file, number))
+            self._skip(_NO_TEXT if fields is parsed else _NO_OBJECT, _place(file, number))
             if not text_key:
-                keys_seen.update(dict.fromkeys(fields or {}))
+                keys_seen.update(dict.fromkeys(fields))
                 failures, first_failure = failures + 1, first_failure or number
                 if failures == HEAD_LINES:
                     break
@@ -161,18 +164,11 @@ class Corpus:
 
     def _no_texts(self, place: str, keys: Iterable[str]) -> InputError:
         if not (named := ", ".join(map(quoted, islice(keys, 10)))):
-            return InputError(
-                f"{place}: this is not JSONL. Write one whole object on each line, with no list "
-                "around them."
-            )
+            return not_jsonl(place)
         return InputError(
             f"{place}: no key {quoted(self.text_key or 'text')} holds a string. The keys are "
             f"{named}; name the one with the text (--text-key)."
         )
-
-
-class _Number(str):
-    """A JSON number as it was written: an id, but never a text."""
 
 
 def _place(file: CorpusFile, line: int) -> str:
@@ -184,19 +180,7 @@ def _whole(text: str) -> str:
     return str(text) if text.isascii() else SURROGATE.sub("\ufffd", text)
 
 
-def _parse_object(decoder: json.JSONDecoder, line: str, place: str) -> dict[str, Any] | None:
-    if is_too_deep(line):
-        raise InputError(
-            f"{place}: the JSON nests deeper than the limit of {MAX_DEPTH}. Flatten it."
-        )
-    try:
-        value = decoder.decode(line)
-    except json.JSONDecodeError:
-        return None
-    return value if isinstance(value, dict) else None
-
-
-def _find_key(fields: dict[str, Any], chosen: str | None, usual: list[str]) -> str | None:
+def _find_key(fields: Fields, chosen: str | None, usual: list[str]) -> str | None:
     wanted = [chosen] if chosen else usual
     if wanted[0] in fields:
         return wanted[0]

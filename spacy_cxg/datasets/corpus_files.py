@@ -11,8 +11,6 @@ from ..errors import InputError, SettingError
 from ..io.text import STDIN, StrPath, check_readable, display_name
 from .conllu import is_word_line
 
-HEAD_LINES = 100
-
 _COMPRESSED = (".gz", ".xz", ".bz2")
 _TABLES = (".csv", ".tsv")
 _JSON_OBJECT = re.compile(r'\{\s*"(?:[^"\\]|\\.)*"\s*:')
@@ -36,6 +34,11 @@ class CorpusFile(NamedTuple):
 
     path: StrPath
     name: str
+
+    @property
+    def is_pipe(self) -> bool:
+        """Whether it can be read only once."""
+        return self.path == STDIN or not Path(self.path).is_file()
 
 
 def find_files(
@@ -72,12 +75,18 @@ def detect_format(path: StrPath, head: Sequence[str]) -> CorpusFormat:
     """Go by the suffix or, where that promises only text, by the first lines."""
     if (by_suffix := _FORMATS.get(_suffix(path), CorpusFormat.text)) is not CorpusFormat.text:
         return by_suffix
-    content = [line.strip() for line in head if line.strip() and not line.startswith("#")]
-    if 2 * sum(map(is_word_line, content)) > len(content):
+    content = [line.strip() for line in head if is_content(line)]
+    # CoNLL's other layouts are refused as CoNLL-U, which is better than reading them as prose.
+    if 2 * sum(map(is_word_line, content)) > len(content) or _suffix(path) == ".conll":
         return CorpusFormat.conllu
     if 2 * sum(bool(_JSON_OBJECT.match(line)) for line in content) > len(content):
         return CorpusFormat.jsonl
     return CorpusFormat.text
+
+
+def is_content(line: str) -> bool:
+    """Whether a line can tell the format: it is neither blank nor perhaps a comment."""
+    return bool(line.strip()) and not line.startswith("#")
 
 
 def _check_is_path(path: object) -> None:

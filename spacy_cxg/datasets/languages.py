@@ -4,6 +4,7 @@ import spacy
 from spacy.language import Language
 
 from ..errors import SettingError
+from .texts import MAX_DOC_CHARS
 
 
 def blank_pipeline(lang: str) -> Language:
@@ -14,9 +15,11 @@ def blank_pipeline(lang: str) -> Language:
             f"spaCy has no language {lang!r}. Give a code such as en or de, or xx for any."
         ) from error
     try:
-        return spacy.blank(lang)
+        nlp = spacy.blank(lang)
     except ImportError as error:  # Some tokenizers need another package, which they name.
         raise SettingError(f"cannot tokenize {lang!r}. {error}") from error
+    nlp.max_length = MAX_DOC_CHARS  # spaCy's own limit is there for its parser.
+    return nlp
 
 
 def load_pipeline(name: str) -> Language:

@@ -1,11 +1,11 @@
 """Cutting plain text files into docs."""
 
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Iterable, Iterator
 from enum import Enum
 from typing import NamedTuple
 
 from ..errors import InputError
-from ..io.text import MAX_LINE_CHARS, StrPath, check_readable, display_name, read_lines
+from ..io.text import MAX_LINE_CHARS
 
 MAX_DOC_CHARS = MAX_LINE_CHARS
 
@@ -19,34 +19,11 @@ class Unit(str, Enum):
 
 
 class Text(NamedTuple):
-    """A doc's text, and the place where it starts."""
+    """A doc's text, and the place where it starts, as a message or an output names it."""
 
     text: str
     file: str
     line: int
-
-
-class TextReader:
-    """Streams the docs of some files. Blank docs are left out, and counted in `skipped`."""
-
-    def __init__(
-        self, paths: Sequence[StrPath], unit: Unit = Unit.line, encoding: str | None = None
-    ) -> None:
-        for path in paths:
-            check_readable(path)
-        self.paths = paths
-        self.unit = Unit(unit)
-        self.encoding = encoding
-        self.skipped = 0
-
-    def __iter__(self) -> Iterator[Text]:
-        self.skipped = 0
-        for path in self.paths:
-            for text in cut_docs(read_lines(path, self.encoding), display_name(path), self.unit):
-                if text.text.strip():
-                    yield text
-                else:
-                    self.skipped += 1
 
 
 def cut_docs(file_lines: Iterable[str], name: str, unit: Unit) -> Iterator[Text]:

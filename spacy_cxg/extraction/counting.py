@@ -12,7 +12,6 @@ from spacy.language import Language
 
 from ..datasets import Corpus, Document
 from ..datasets.languages import blank_pipeline
-from ..datasets.texts import MAX_DOC_CHARS
 from ..extras import require
 from ..grammar import Grammar, open_grammar
 from ..grammar.grammar import ANY_LANGUAGE
@@ -119,9 +118,7 @@ class Count:
 
     @cached_property
     def _nlp(self) -> Language:
-        nlp = blank_pipeline(self.lang)
-        nlp.max_length = MAX_DOC_CHARS
-        return nlp
+        return blank_pipeline(self.lang)
 
     def __call__(self, documents: list[Document]) -> list[Row]:
         if len(self._nlp.vocab) > _MAX_WORD_TYPES:

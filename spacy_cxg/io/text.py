@@ -11,8 +11,9 @@ import stat
 import sys
 import warnings
 import zlib
-from collections.abc import Callable, Iterator
+from collections.abc import Iterator
 from contextlib import ExitStack
+from itertools import chain
 from pathlib import Path
 from typing import Any
 
@@ -22,33 +23,27 @@ StrPath = str | os.PathLike[str]
 
 STDIN = "-"
 MAX_LINE_CHARS = 20_000_000
-MAX_TEXT_CHARS = 1_000_000_000
+MAX_FILE_CHARS = 1_000_000_000
+ENCODINGS = ["utf-8", "utf-8-sig", "utf-16", "utf-16-le", "utf-16-be", "utf-32", "utf-32-le"]
+ENCODINGS += ["utf-32-be", "cp1250", "cp1251", "cp1252", "cp1253", "cp1254", "cp932", "gb18030"]
 
-_DECOMPRESSORS: list[tuple[re.Pattern[bytes], Callable[[Any], Any]]] = [
-    (re.compile(rb"\x1f\x8b"), gzip.open),
-    (re.compile(rb"\xfd7zXZ\x00"), lzma.open),
-    (re.compile(rb"BZh[1-9](1AY&SY|\x17rE8P)"), bz2.open),
-]
-# UTF-32's little-endian mark starts with UTF-16's, so it comes first.
-_BYTE_ORDER_MARKS = [
-    (codecs.BOM_UTF32_LE, "utf-32-le"),
-    (codecs.BOM_UTF32_BE, "utf-32-be"),
-    (codecs.BOM_UTF16_LE, "utf-16-le"),
-    (codecs.BOM_UTF16_BE, "utf-16-be"),
-    (codecs.BOM_UTF8, "utf-8"),
-]
-_KNOWN_FORMATS = {
-    b"PK\x03\x04": "a zip archive or an office document",
-    b"\xd0\xcf\x11\xe0": "an office document",
-    b"%PDF-": "a PDF",
-    b"{\\rtf": "an RTF document",
-    b"\x28\xb5\x2f\xfd": "compressed with zstd, which is not read",
+_BLOCK_BYTES = 8192
+# smart_open goes by the name's suffix alone, which a pipe or a downloaded asset does not have.
+_UNPACKERS: dict[bytes, Any] = {
+    rb"\x1f\x8b": gzip.open,
+    rb"\xfd7zXZ\x00": lzma.open,
+    rb"BZh[1-9](1AY&SY|\x17rE8P)": bz2.open,
 }
-_CONTROL_BYTES = re.compile(rb"[\x00-\x08\x0e-\x19\x1c-\x1f]")
-
-# Undecodable bytes become a character that no decoded text holds, so the line can be named.
-_UNDECODABLE = "\udcff"
-codecs.register_error("spacy_cxg.mark", lambda error: (_UNDECODABLE, getattr(error, "end", 0)))
+_BYTE_ORDER_MARKS = (codecs.BOM_UTF8, codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE, codecs.BOM_UTF32_BE)
+# chardet takes UTF-8 with one stray byte for a code page, which would turn `é` into `Ã©`.
+_UTF8_LETTERS = re.compile(
+    rb"(?<![A-Z\x80-\xff])[\xc2\xc3][\x80-\xbf]|\xe2\x80[\x80-\xbf]|\xf0\x9f[\x80-\xbf]{2}"
+    rb"|(?:[\xc2-\xef][\x80-\xbf]{1,2}){4}"
+)
+# Undecodable bytes become a character that no decoded text holds, so their line can be named.
+_UNDECODABLE, _MARK = "\udcff", "spacy_cxg.mark"
+codecs.register_error(_MARK, lambda error: (_UNDECODABLE, getattr(error, "end", 0)))
+_ADVICE = "Save it as plain text in UTF-8, or name its encoding (--encoding)."
 
 
 def display_name(path: StrPath) -> str:
@@ -79,22 +74,65 @@ def read_lines(path: StrPath, encoding: str | None = None) -> Iterator[str]:
     """Stream the lines of a text file, without their line ends.
 
     path: A file, plain or compressed with gzip, xz or bzip2; "-" is standard input.
-    encoding: By default UTF-8, UTF-16, UTF-32 and Windows-1252 are told apart. A byte-order
-        mark takes precedence.
+    encoding: By default one of ENCODINGS is detected. A byte-order mark takes precedence.
     """
+    return chain.from_iterable(read_batches(path, encoding))
+
+
+def read_text(path: StrPath, max_chars: int = MAX_FILE_CHARS, encoding: str | None = None) -> str:
+    """Return a whole file as `read_lines` reads it, or refuse it as soon as it is too long."""
+    parts, size = [], -1
+    for batch in read_batches(path, encoding):
+        parts.append("\n".join(batch))
+        if (size := size + len(parts[-1]) + 1) > max_chars:
+            raise InputError(
+                f"{display_name(path)}: the file is over the limit of {max_chars:,} characters."
+            )
+    return "\n".join(parts)
+
+
+def read_batches(path: StrPath, encoding: str | None = None) -> Iterator[list[str]]:
+    """Stream lines in small batches. From a pipe, a batch has those that have arrived."""
+    name, number, begun = display_name(path), 1, io.StringIO()
+    for text in _decode(_read_blocks(path), name, encoding):
+        first, *lines = text.split("\n")
+        if begun.tell() + begun.write(first) > MAX_LINE_CHARS:
+            raise InputError(
+                f"{name}, line {number}: the line is longer than the limit of "
+                f"{MAX_LINE_CHARS:,} characters. Break it into shorter lines."
+            )
+        if lines:
+            lines, last, begun = [begun.getvalue(), *lines[:-1]], lines[-1], io.StringIO()
+            begun.write(last)
+            number += len(lines)
+            yield _without_marks(lines)
+    if begun.tell():
+        yield _without_marks([begun.getvalue()])
+
+
+def _without_marks(lines: list[str]) -> list[str]:
+    """Joined files keep their byte-order marks, and DOS ends a file with Ctrl-Z."""
+    return [line.lstrip("\ufeff").removesuffix("\x1a") for line in lines]
+
+
+def _read_blocks(path: StrPath) -> Iterator[bytes]:
     name = display_name(path)
     check_readable(path)
     try:
         with ExitStack() as stack:
-            source = (
-                sys.stdin.buffer if path == STDIN else stack.enter_context(Path(path).open("rb"))
-            )
-            stream = _Sniffed(source)
-            for magic, decompress in _DECOMPRESSORS:
-                if magic.match(stream.head):
-                    stream = _Sniffed(stack.enter_context(decompress(io.BufferedReader(stream))))
-                    break
-            yield from _decode_lines(stream, name, _choose_encoding(stream.head, name, encoding))
+            source: Any = sys.stdin.buffer
+            if path != STDIN:
+                source = stack.enter_context(Path(path).open("rb"))
+            if not hasattr(source, "peek"):
+                source = io.BufferedReader(source)
+                stack.callback(source.detach)
+            head = source.peek(16)
+            if head.startswith((b"%PDF-", b"{\\rtf")):
+                raise InputError(f"{name}: this is a PDF or RTF document. Save it as plain text.")
+            for signature, unpack in _UNPACKERS.items():
+                if re.match(signature, head):
+                    source = stack.enter_context(io.BufferedReader(unpack(source)))
+            yield from iter(lambda: source.read1(_BLOCK_BYTES), b"")
     except (EOFError, zlib.error, lzma.LZMAError, gzip.BadGzipFile) as error:
         raise InputError(
             f"{name}: the compressed data is damaged or cut short ({error}). Get a new copy."
@@ -105,172 +143,57 @@ def read_lines(path: StrPath, encoding: str | None = None) -> Iterator[str]:
         ) from error
 
 
-def read_text(path: StrPath, max_chars: int = MAX_TEXT_CHARS, encoding: str | None = None) -> str:
-    """Return a whole file as `read_lines` reads it, or refuse it as soon as it is too long."""
-    text = io.StringIO()
-    for line in read_lines(path, encoding):
-        if text.write(line + "\n") and text.tell() > max_chars + 1:
-            raise InputError(
-                f"{display_name(path)}: the file is over the limit of {max_chars:,} characters."
+def _decode(blocks: Iterator[bytes], name: str, given: str | None) -> Iterator[str]:
+    """Yield text with \\n for every line end. The encoding is chosen at the first need for one."""
+    given = given and _standard_name(given)
+    encoding, decoder, line = "", codecs.getincrementaldecoder("ascii")(), 1
+    line_ends = io.IncrementalNewlineDecoder(None, translate=True)
+    for block in chain(blocks, [b""]):
+        if not encoding and (given or b"\0" in block or not block.isascii()):
+            block += next(blocks, b"") if len(block) == _BLOCK_BYTES else b""
+            is_settled = given not in ("utf-16", "utf-32") and not block.startswith(
+                _BYTE_ORDER_MARKS
             )
-    return text.getvalue().removesuffix("\n")
+            encoding = given if given and is_settled else _detect(block, name, line)
+            decoder = codecs.getincrementaldecoder(encoding)(_MARK)
+        text = line_ends.decode(decoder.decode(block, final=not block), final=not block)
+        if not given and encoding.startswith("Windows") and (found := _UTF8_LETTERS.search(block)):
+            line += block.count(b"\n", 0, found.start())
+            raise InputError(f"{name}, line {line}: it has UTF-8, but not throughout. {_ADVICE}")
+        for flaw, cause in [("\0", "binary data"), (_UNDECODABLE, f"not valid {encoding}")]:
+            if flaw in text:
+                line += text.count("\n", 0, text.index(flaw))
+                raise InputError(f"{name}, line {line}: this is {cause}. {_ADVICE}")
+        line += text.count("\n")
+        yield text
 
 
-class _Sniffed(io.RawIOBase):
-    """A stream whose first bytes can be inspected even if it is a pipe."""
+def _detect(sample: bytes, name: str, line: int) -> str:
+    import chardet  # Slow to import, and ASCII does not need it.
 
-    def __init__(self, source: Any) -> None:
-        self._source = source
-        self.head = b""
-        # Waiting for more than a signature or a line would stall an interactive pipe.
-        while len(self.head) < 16 and b"\n" not in self.head:
-            if not (chunk := source.read1(4096)):
-                break
-            self.head += chunk
-        self._unread = io.BytesIO(self.head)
-
-    def readable(self) -> bool:
-        return True
-
-    def readinto(self, buffer: Any) -> int:
-        chunk = self._unread.read(len(buffer)) or self._source.read1(len(buffer))
-        buffer[: len(chunk)] = chunk
-        return len(chunk)
-
-
-def _choose_encoding(head: bytes, name: str, requested: str | None) -> str | None:
-    """Return the encoding, or None if only a line beyond ASCII can tell it."""
-    for signature, kind in _KNOWN_FORMATS.items():
-        if head.startswith(signature):
-            raise InputError(f"{name}: this is {kind}. Save or unpack it as plain text.")
-    for mark, encoding in _BYTE_ORDER_MARKS:
-        if head.startswith(mark):
-            return encoding
-    # In UTF-16, Latin text has a zero in every other byte.
-    even, odd = head[0::2].count(0), head[1::2].count(0)
-    if requested is not None:
-        encoding = _standard_name(requested)
-        if encoding in ("utf-16", "utf-32"):  # with no mark to give the byte order
-            is_big_endian = even > odd if encoding == "utf-16" else head.startswith(b"\0\0")
-            return encoding + ("-be" if is_big_endian else "-le")
-        return encoding
-    if max(even, odd) * 4 > len(head) and min(even, odd) * 10 <= max(even, odd):
-        encoding = "utf-16-le" if odd > even else "utf-16-be"
-        if not _is_binary(head.decode(encoding, "ignore").encode()):
-            return encoding
-    if _is_binary(head):
-        raise _binary_error(name)
-    return None
+    guesses = chardet.detect_all(
+        sample, ignore_threshold=True, include_encodings=ENCODINGS, no_match_encoding=None
+    )
+    # A word or two cannot tell code pages apart, and then the Western one is the likeliest.
+    best = max(guesses, key=lambda g: g["confidence"] + 0.03 * (g["encoding"] == "Windows-1252"))
+    if not (encoding := best["encoding"]):
+        raise InputError(f"{name}: this is binary data ({best['mime_type']}). {_ADVICE}")
+    if not encoding.lower().startswith("utf"):
+        line += re.split(rb"[\x80-\xff]", sample, maxsplit=1)[0].count(b"\n")
+        warnings.warn(
+            f"{name}, line {line}: not UTF-8, so the file is read as {encoding}. If that is "
+            "wrong, name its encoding (--encoding).",
+            CxGWarning,
+            stacklevel=1,
+        )
+    return encoding
 
 
 def _standard_name(encoding: str) -> str:
     try:
-        b"a".decode(encoding, "spacy_cxg.mark")
+        b"a".decode(encoding, _MARK)
     except (LookupError, ValueError):
         raise SettingError(
             f"{encoding!r} is not a text encoding. Use a name such as utf-8 or cp1251."
         ) from None
     return codecs.lookup(encoding).name
-
-
-def _is_binary(head: bytes) -> bool:
-    controls = len(_CONTROL_BYTES.findall(head))
-    return b"\0" in head or (controls > 2 and controls * 25 > len(head))
-
-
-def _binary_error(place: str) -> InputError:
-    return InputError(
-        f"{place}: this is binary data, not text. Give a plain text file or, if it is one, "
-        "name its encoding (--encoding)."
-    )
-
-
-def _decode_lines(stream: _Sniffed, name: str, encoding: str | None) -> Iterator[str]:
-    # Latin-1 maps bytes to characters one to one, which leaves each line's bytes to the guesser.
-    text = io.TextIOWrapper(io.BufferedReader(stream), encoding or "latin-1", "spacy_cxg.mark")
-    guesser = _EncodingGuesser(name)
-    number = 0
-    while line := text.readline(MAX_LINE_CHARS + 1):
-        number += 1
-        line = line.removesuffix("\n")
-        if len(line) > MAX_LINE_CHARS:
-            raise InputError(
-                f"{name}, line {number}: the line is longer than the limit of "
-                f"{MAX_LINE_CHARS:,} characters. Break it into shorter lines."
-            )
-        if "\0" in line:
-            raise _binary_error(f"{name}, line {number}")
-        if not line.isascii():
-            if encoding is None:
-                line = guesser.decode(line.encode("latin-1"), number)
-            elif _UNDECODABLE in line:
-                raise _encoding_error(name, number, f"it is not valid {encoding}")
-        # Joined files keep their marks, and DOS ends a file with Ctrl-Z.
-        yield line.lstrip("\ufeff").removesuffix("\x1a")
-
-
-def _encoding_error(name: str, number: int, cause: str) -> InputError:
-    return InputError(
-        f"{name}, line {number}: {cause}. Save the file as UTF-8, or name its encoding "
-        "(--encoding)."
-    )
-
-
-class _EncodingGuesser:
-    """Tells UTF-8 from Windows-1252 at the first line beyond ASCII, and holds the file to it."""
-
-    # Read as Windows-1252, these would be `Ã©` or `â€™`, which nobody writes. `AMANHÃ”` is real.
-    _SURELY_UTF8 = re.compile(
-        rb"(?<![A-Z])[\xc2\xc3][\x80-\xbf]|\xe2\x80[\x80-\xbf]|\xf0\x9f[\x80-\xbf]{2}"
-        rb"|(?:[\xc2-\xef][\x80-\xbf]{1,2}){3}"
-    )
-    # `Spaß…`, `CAFÉ”` and `aimé »` are valid UTF-8 by accident, with a letter of another script.
-    _UTF8_BY_ACCIDENT = re.compile(
-        rb"(?:(?<=[a-z])\xdf|(?<=[A-Z]{2})[\xc8-\xca\xd2\xd3\xd6\xd9\xda\xdc\xdf])"
-        rb"[\x85\x91-\x94\x96\x97\xa0\xab\xae\xbb]|(?<=[a-z])[\xe0\xe8\xe9][\x85\xa0][\x94\xbb]"
-    )
-    # Such a run is another script's letters, unless it only repeats a few: `Tschööööö`, `————`.
-    _LONG_RUN = re.compile(rb"[\xc0-\xff]{5,}|[\x80-\xff]{12,}")
-
-    def __init__(self, name: str) -> None:
-        self._name = name
-        self._encoding: str | None = None
-        self._deciding_line = 0
-
-    def decode(self, line: bytes, number: int) -> str:
-        if self._encoding is None:
-            self._decide(line, number)
-        if self._encoding == "utf-8":
-            try:
-                return line.decode("utf-8")
-            except UnicodeDecodeError:
-                raise self._mixed(number, "it is not UTF-8", "is") from None
-        if self._SURELY_UTF8.search(line):
-            raise self._mixed(number, "it is UTF-8", "is not")
-        text = line.decode("cp1252", "spacy_cxg.mark")
-        if _UNDECODABLE in text:
-            raise _encoding_error(self._name, number, "it is neither UTF-8 nor Windows-1252")
-        return text
-
-    def _decide(self, line: bytes, number: int) -> None:
-        self._deciding_line = number
-        is_valid = _UNDECODABLE not in line.decode("utf-8", "spacy_cxg.mark")
-        if is_valid and not self._UTF8_BY_ACCIDENT.sub(b"", line).isascii():
-            self._encoding = "utf-8"
-        elif self._SURELY_UTF8.search(line):
-            raise _encoding_error(self._name, number, "only part of it is UTF-8")
-        elif any(len(set(run)) > 3 for run in self._LONG_RUN.findall(line)):
-            raise _encoding_error(self._name, number, "it is neither UTF-8 nor Windows-1252")
-        else:
-            self._encoding = "cp1252"
-            warnings.warn(
-                f"{self._name}, line {number}: not UTF-8, so the file is read as Windows-1252. "
-                "If that is wrong, name its encoding (--encoding).",
-                CxGWarning,
-                stacklevel=1,
-            )
-
-    def _mixed(self, number: int, here: str, there: str) -> InputError:
-        return _encoding_error(
-            self._name, number, f"{here}, but line {self._deciding_line} {there}"
-        )

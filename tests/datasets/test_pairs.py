@@ -2,7 +2,7 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from spacy_cxg.datasets import pair, pair_boundary
+from spacy_cxg.datasets.pairs import pair, pair_boundary
 
 SPACES = " \t\n\r\v\f\x1c\x85\xa0\u2028\u2029"
 TEXTS = st.text("ab" + SPACES, max_size=12)

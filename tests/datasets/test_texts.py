@@ -1,6 +1,6 @@
 import pytest
 
-from spacy_cxg.datasets import TextReader, texts
+from spacy_cxg.datasets import Corpus, texts
 from spacy_cxg.errors import InputError
 
 
@@ -19,18 +19,18 @@ def path(tmp_path):
     ],
 )
 def test_units(path, unit, expected, skipped):
-    reader = TextReader([path, path], unit)
-    assert [(text.text, text.line) for text in reader] == expected * 2
-    assert reader.skipped == skipped * 2
+    corpus = Corpus(path, unit)
+    assert [(text.text, text.line) for text in corpus.texts()] == expected
+    assert corpus.skipped.total() == skipped
 
 
 def test_a_missing_file_is_named_before_any_is_read(path):
     with pytest.raises(InputError, match="absent: no such file"):
-        TextReader([path, "absent"])
+        Corpus([path, "absent"])
 
 
 def test_doc_limit(path, monkeypatch):
     monkeypatch.setattr(texts, "MAX_DOC_CHARS", 7)
-    assert len(list(TextReader([path], "paragraph"))) == 2
+    assert len(list(Corpus([path], "paragraph"))) == 2
     with pytest.raises(InputError, match="line 1: the file is longer than the limit of 7"):
-        list(TextReader([path], "file"))
+        list(Corpus([path], "file"))

@@ -27,19 +27,6 @@ def read(tmp_path):
     return read_bytes
 
 
-class Trickle(io.RawIOBase):
-    """A pipe that delivers one byte at a time."""
-
-    def __init__(self, data):
-        self.data = io.BytesIO(data)
-
-    def readable(self):
-        return True
-
-    def readinto(self, buffer):
-        return self.data.readinto(memoryview(buffer)[:1])
-
-
 @pytest.mark.parametrize("compress", [bytes, gzip.compress, lzma.compress, bz2.compress])
 @pytest.mark.parametrize("line_end", ["\n", "\r\n", "\r"])
 @pytest.mark.parametrize(
@@ -48,7 +35,7 @@ class Trickle(io.RawIOBase):
 def test_every_way_of_saving_gives_the_same_lines(read, monkeypatch, compress, line_end, encoding):
     data = compress(TEXT.replace("\n", line_end).encode(encoding))
     assert read(data) == LINES
-    monkeypatch.setattr(sys, "stdin", io.TextIOWrapper(io.BufferedReader(Trickle(data))))
+    monkeypatch.setattr(sys, "stdin", io.TextIOWrapper(io.BytesIO(data)))
     assert list(read_lines("-")) == LINES
 
 
@@ -63,10 +50,11 @@ def test_windows_1252_is_found_wherever_it_first_shows(read, ascii_lines):
     "line",
     [
         "„Das ist groß“",
-        "Viel Spaß…",
+        "café",
+        "Viel Spaß… schön",
         "Tschööööööö",
-        "Un CAFÉ\xa0!",
-        "Il a aimé\xa0»",
+        "Un CAFÉ\xa0! Déjà\xa0?",
+        "«\xa0Il a aimé\xa0»",
         "“ATÉ AMANHÃ”",
         "—" * 20,
     ],
@@ -97,11 +85,12 @@ def test_a_named_encoding(read):
     assert read("привет мир".encode("cp1251"), "cp1251") == ["привет мир"]
     assert read("你好".encode("utf-16-le"), "utf-16-le") == ["你好"]
     for order in ("16-le", "16-be", "32-le", "32-be"):
-        assert read("a é".encode(f"utf-{order}"), f"UTF{order[:2]}") == ["a é"]
+        assert read("a café noir".encode(f"utf-{order}"), f"UTF{order[:2]}") == ["a café noir"]
+    assert read("é".encode("utf-8-sig"), "cp1251") == ["é"]
     for name in ("klingon", "hex", "idna"):
         with pytest.raises(SettingError, match="not a text encoding"):
             read(b"a", name)
-    with pytest.raises(InputError, match="line 2: it is not valid utf-8"):
+    with pytest.raises(InputError, match="line 2: this is not valid utf-8"):
         read(b"a\n\xff", "utf-8")
 
 
@@ -116,16 +105,17 @@ def test_a_named_encoding(read):
         (b"\1\0\2\0\3\0\4\0" * 20, "binary data"),
         (b"text\n" * 5000 + b"a\0b", "line 5001: this is binary"),
         (b"%PDF-1.7\n", "a PDF"),
-        (b"PK\3\4", "office document"),
+        (b"{\\rtf1 text}", "RTF document"),
+        (b"PK\3\4\x14\0\0\0\x08\0", "application/zip"),
         (gzip.compress(TEXT.encode())[:-9], "cut short"),
         (lzma.compress(TEXT.encode())[:-9], "cut short"),
-        (b"\xc3\xa9\nok\n\xe9", "line 3: it is not UTF-8, but line 1 is"),
-        (b"\xe9\n\xc3\xa9", "line 2: it is UTF-8, but line 1 is not"),
-        (b"caf\xc3\xa9 \xff", "line 1: only part of it is UTF-8"),
-        ("привет мир".encode("cp1251"), "neither UTF-8 nor Windows-1252"),
-        ("这是一个很长的句子".encode("gbk"), "neither UTF-8 nor|only part of it"),
-        (b"a\x81b", "neither UTF-8 nor Windows-1252"),
-        ("a\nbc".encode("utf-16")[:-1], "line 2: it is not valid utf-16"),
+        (b"\xc3\xa9\n" + b"ok\n" * 9000 + b"\xe9\n", "line 9002: this is not valid utf-8"),
+        # The library alone would read these as a code page, and garble their UTF-8.
+        (b"d\xe9j\xe0 vu\ncaf\xc3\xa9\n", "line 2: it has UTF-8, but not throughout"),
+        (b"caf\xc3\xa9 \xff", "line 1: it has UTF-8, but not throughout"),
+        ("Суп горячий\n".encode() + b"caf\xe9\n", "line 1: it has UTF-8|binary data"),
+        (b"a\x81b", "binary data"),
+        ("a\nbc".encode("utf-16")[:-1], "line 2: this is not valid UTF-16"),
     ],
     ids=lambda value: value if isinstance(value, str) else "",
 )
@@ -144,7 +134,42 @@ def test_missing_file_and_folder(tmp_path):
 
 
 def test_line_limit(read, monkeypatch):
-    monkeypatch.setattr(files, "MAX_LINE_CHARS", 10)
-    assert read(b"0123456789\n") == ["0123456789"]
-    with pytest.raises(InputError, match=r"line 2: .* limit of 10"):
-        read(b"ok\n0123456789x\n")
+    monkeypatch.setattr(files, "MAX_LINE_CHARS", 20_000)
+    assert read(b"x" * 20_000 + b"\n") == ["x" * 20_000]
+    with pytest.raises(InputError, match=r"line 2: .* limit of 20,000"):
+        read(b"ok\n" + b"x" * 20_001 + b"\n")
+
+
+@pytest.mark.parametrize(
+    ("encoding", "text"),
+    [
+        ("cp1251", "Суп был слишком горячим, чтобы его есть."),
+        ("cp1254", "Çorba içilemeyecek kadar sıcaktı, yarın yine geleceğiz."),
+        ("cp1250", "Zupa była zbyt gorąca, żeby ją zjeść."),
+        ("cp1253", "Η σούπα ήταν πολύ ζεστή για να τη φάμε."),
+        ("gbk", "这是一个很长的句子，汤太烫了。"),
+    ],
+)
+def test_other_languages_code_pages(read, encoding, text):
+    with pytest.warns(CxGWarning, match="line 1: not UTF-8"):
+        assert read(f"{text}\r\n".encode(encoding) * 3) == [text] * 3
+
+
+@given(
+    st.text("aé€😀\r\n", max_size=30), st.sampled_from(["utf-8-sig", "utf-16"]), st.integers(4, 9)
+)
+def test_blocks_may_end_anywhere(tmp_path_factory, text, encoding, size):
+    path = tmp_path_factory.getbasetemp() / "any.txt"
+    path.write_bytes(text.encode(encoding))
+    expected = [line.removesuffix("\n") for line in io.StringIO(text, newline=None)]
+    with pytest.MonkeyPatch.context() as patch:
+        patch.setattr(files, "_BLOCK_BYTES", size)
+        assert list(read_lines(path)) == expected
+        assert files.read_text(path) == "\n".join(expected)
+
+
+def test_a_whole_file_is_refused_at_its_limit(tmp_path):
+    (tmp_path / "in.txt").write_text("ab\ncd\n")
+    assert files.read_text(tmp_path / "in.txt", 5) == "ab\ncd"
+    with pytest.raises(InputError, match="limit of 4 characters"):
+        files.read_text(tmp_path / "in.txt", 4)

@@ -1,19 +1,16 @@
 """`spacy cxg count`."""
 
-import sys
 from collections.abc import Iterator
-from contextlib import nullcontext
 from pathlib import Path
 from typing import Annotated
 
 from typer import Option
 
-from ...datasets import Corpus, Unit
+from ...datasets import Unit
 from ...errors import InputError, SettingError
 from ...extraction.counting import Count, Row
 from ...extras import require
-from ...io.output import atomic_write
-from ...io.text import STDIN
+from ...io.output import is_printed, open_output
 from ...jobs import open_workers, progress_bar
 from ...study.count_tables import WRITERS, Layout, Measure
 from ..options import (
@@ -25,7 +22,7 @@ from ..options import (
     RayAddress,
     Selection,
     TextKey,
-    check_is_no_input,
+    open_corpus,
 )
 from ..reporting import note
 
@@ -60,16 +57,16 @@ def count(
     ray: RayAddress = None,
 ) -> None:
     """Write a table of how often each document has each construction."""
-    is_printed = str(output) == STDIN
-    suffix = ".csv" if is_printed else output.suffix.lower()
+    suffix = ".csv" if is_printed(output) else output.suffix.lower()
     if suffix not in WRITERS:
         raise SettingError(f"{output}: the name must end in one of {', '.join(WRITERS)}.")
     if long and suffix == ".npz":
         raise SettingError("a matrix has no long form. Leave out --long: the file has both counts.")
     write, packages = WRITERS[suffix]
     require(f"a {suffix} file", "induce", *packages)
-    documents = Corpus(corpus, unit, encoding, text_key, id_key, exclude=[output])
-    check_is_no_input(output, [*(file.path for file in documents.files), grammar])
+    documents = open_corpus(
+        corpus, output, grammar, unit=unit, encoding=encoding, text_key=text_key, id_key=id_key
+    )
     job = Count.open(grammar, lang, selection.value if selection else None)
     is_wide_csv = suffix == ".csv" and not long
     n_documents = n_words = n_matches = 0
@@ -87,13 +84,9 @@ def count(
         if not n_words:
             raise InputError(f"{', '.join(corpus[:3])}: there is no word to count. Check the path.")
 
-    with (
-        open_workers(n_process, ray) as workers,
-        nullcontext(sys.stdout.buffer) if is_printed else atomic_write(output) as stream,
-    ):
+    with open_workers(n_process, ray) as workers, open_output(output) as stream:
         write(stream, rows(), Layout(job.grammar.patterns, counts, long))
-    for line in documents.describe_skipped():
-        note(line)
+    note(*documents.describe_skipped())
     note(
         f"Counted {n_matches:,} matches of {len(job.grammar):,} constructions in "
         f"{n_documents:,} document(s), of {n_words:,} words in all."

@@ -1,18 +1,16 @@
 """`spacy cxg extract`."""
 
 import sys
-from contextlib import nullcontext
 from functools import partial
 from pathlib import Path
 from typing import Annotated
 
-from typer import Argument, Option
+from typer import Option
 
-from ...datasets import Corpus, TextReader, Unit
-from ...datasets.corpus_files import CorpusFormat, detect_format
+from ...datasets import Unit
 from ...errors import SettingError
 from ...extraction import Statistics
-from ...io.output import atomic_write
+from ...io.output import is_printed, open_output
 from ...io.text import STDIN
 from ...jobs import in_batches, open_workers, progress_bar
 from ..options import (
@@ -21,16 +19,17 @@ from ..options import (
     GrammarLanguage,
     GrammarName,
     NProcess,
+    OptionalCorpusPaths,
     RayAddress,
     SelectionName,
     Sentences,
     TagSource,
     TextKey,
-    check_is_no_input,
+    open_corpus,
 )
-from ..pipelines import build_pipeline
+from ..pipelines import build_pipeline, process
 from ..reporting import note
-from .annotating import Annotate, process
+from .annotating import Annotate
 from .writers import WRITERS, Format, Writer, format_statistics
 
 _SHARD_CHARS = 500_000
@@ -38,12 +37,7 @@ _FORMATS_BY_SUFFIX = {".jsonl": Format.jsonl, ".json": Format.jsonl, ".spacy": F
 
 
 def extract(
-    files: Annotated[
-        list[str] | None,
-        Argument(
-            metavar="FILE", help="Text, JSONL or CoNLL-U, compressed or not; - is standard input."
-        ),
-    ] = None,
+    files: OptionalCorpusPaths = None,
     lang: GrammarLanguage = None,
     grammar: GrammarName = None,
     output_format: Annotated[
@@ -69,40 +63,32 @@ def extract(
     """Find the constructions in text."""
     if not files and sys.stdin.isatty():
         raise SettingError("no input. Name a text file, or - for standard input.")
-    files = files or [STDIN]
-    output = None if str(output) == STDIN else output
+    output = None if is_printed(output) else output
     report_only = stats and not output and output_format in (None, Format.text)
-    output_format = _choose_format(output_format, output, [*files, grammar] if grammar else files)
-    # A corpus is read ahead to tell its format, which would stall an interactive pipe.
-    is_plain = not text_key and all(detect_format(f, ()) is CorpusFormat.text for f in files)
-    source = (
-        TextReader(files, unit, encoding) if is_plain else Corpus(files, unit, encoding, text_key)
+    output_format = _choose_format(output_format, output)
+    corpus = open_corpus(
+        files or [STDIN], output, grammar, unit=unit, encoding=encoding, text_key=text_key
     )
-    reader = source.texts() if isinstance(source, Corpus) else source
-    given = {"tags": tags and tags.value, "selection": selection and selection.value, "seed": seed}
-    config = {key: value for key, value in given.items() if value is not None}
-    nlp, finder = build_pipeline(lang, grammar, model, sentences, config)
+    settings = {"tags": tags, "selection": selection, "seed": seed}
+    nlp, finder = build_pipeline(lang, grammar, model, sentences, **settings)
     statistics = Statistics(finder.extractor) if stats else None
 
     # Results that scroll by are progress enough.
     scrolls = sys.stdout.isatty() and not output and not report_only
-    with (
-        open_workers(n_process, ray) as workers,
-        atomic_write(output) if output else nullcontext(sys.stdout.buffer) as stream,
-    ):
+    with open_workers(n_process, ray) as workers, open_output(output) as stream:
         writer_class = Writer if report_only else WRITERS[output_format]
-        writer = writer_class(stream, finder.grammar, name_files=len(files) > 1)
-        texts = reader if scrolls else progress_bar(reader, "", " docs")
+        writer = writer_class(stream, finder.grammar, name_files=len(corpus.files) > 1)
+        texts = corpus.texts() if scrolls else progress_bar(corpus.texts(), "", " docs")
         if n_process == 1 and ray is None:
             for text, doc in process(nlp, texts):
                 writer.write(text, doc)
                 if statistics:
                     statistics.add(doc, doc.spans[finder.spans_key])
-                if STDIN in files:
+                if STDIN in corpus.paths:
                     stream.flush()
         else:
             # The grammar travels to the workers, which may not see its file.
-            build = partial(build_pipeline, nlp.lang, finder.grammar, model, sentences, config)
+            build = partial(build_pipeline, nlp.lang, finder.grammar, model, sentences, **settings)
             job = Annotate(build, writer_class, writer.name_files, stats)
             shards = in_batches(texts, _SHARD_CHARS, lambda text: len(text.text))
             for written, totals in workers.map(job, shards):
@@ -112,22 +98,17 @@ def extract(
         writer.finish()
         stream.flush()
 
-    if isinstance(source, Corpus):
-        for line in source.describe_skipped():
-            note(line)
-    elif source.skipped:
-        note(f"Skipped {source.skipped:,} blank {unit.value}(s).")
+    note(*corpus.describe_skipped())
     if statistics:
         report = format_statistics(statistics, finder.grammar, top)
         print(report, file=sys.stdout if output or report_only else sys.stderr)
 
 
-def _choose_format(chosen: Format | None, output: Path | None, files: list[str]) -> Format:
+def _choose_format(chosen: Format | None, output: Path | None) -> Format:
     if output is None:
         if chosen is Format.spacy:
             raise SettingError("the spacy format is binary. Name a file: --output docs.spacy")
         return chosen or Format.text
-    check_is_no_input(output, files)
     if output.suffix.lower() in (".gz", ".xz", ".bz2", ".zip"):
         raise SettingError(f"{output}: output is not compressed. Pipe it through gzip instead.")
     return chosen or _FORMATS_BY_SUFFIX.get(output.suffix.lower(), Format.text)

@@ -5,7 +5,6 @@ from pathlib import Path
 from typing import Annotated
 
 from spacy.language import Language
-from tqdm import tqdm
 from typer import Argument, Option
 
 from ...datasets import Corpus, Unit
@@ -15,10 +14,10 @@ from ...errors import InputError, SettingError
 from ...grammar import open_grammar
 from ...grammar.loading import for_pipeline
 from ...io.output import atomic_write
+from ...jobs import progress_bar
 from ...ml.hypergraph.attention import embedding_kind, read_embeddings, rhgat_components
 from ...network import KINDS, Concordance, Constructicon
 from ...network.concordance import MAX_LINES
-from ..finding.annotating import process
 from ..options import (
     Component,
     DocUnit,
@@ -28,8 +27,9 @@ from ..options import (
     Sentences,
     TagSource,
     TextKey,
+    open_corpus,
 )
-from ..pipelines import build_pipeline
+from ..pipelines import build_pipeline, process
 from ..reporting import note
 from . import pages
 
@@ -79,13 +79,13 @@ def constructicon(
     is_graphml = output.suffix.lower() == ".graphml"
     if is_graphml and files:
         raise SettingError("GraphML holds only the network. Leave out the corpus, or write HTML.")
-    documents = Corpus(files, unit, encoding, text_key, exclude=[output])
-    pages.check_output(output, documents, grammar)
+    pages.check_is_file(output)
+    documents = open_corpus(files, output, grammar, unit=unit, encoding=encoding, text_key=text_key)
     check_projection(projection.value)
     nlp = None
     if files or model:
-        config = {"candidates_key": CANDIDATES_KEY, **({"tags": tags.value} if tags else {})}
-        nlp, finder = build_pipeline(lang, grammar, model, sentences, config)
+        settings = {"candidates_key": CANDIDATES_KEY, "tags": tags}
+        nlp, finder = build_pipeline(lang, grammar, model, sentences, **settings)
         loaded = finder.grammar
     else:
         lang = lang and lang.lower()
@@ -113,8 +113,7 @@ def constructicon(
                 network, concordance, title=title, projection=projection.value, seed=seed
             )
             stream.write(page.encode())
-        for notice in page.notices:
-            note(notice)
+        note(*page.notices)
     links = ", ".join(f"{len(network.rows(kind)):,} {kind}" for kind in KINDS)
     note(f"Wrote {output}: {len(network):,} constructions; {links} links.")
 
@@ -127,14 +126,10 @@ def _read_corpus(nlp: Language, corpus: Corpus, lines: int, seed: int) -> Concor
         for name, pipe in nlp.pipeline
         if getattr(pipe, "candidates_key", None) == CANDIDATES_KEY
     ]
-    with (
-        nlp.select_pipes(disable=nlp.pipe_names[nlp.pipe_names.index(writers[0]) + 1 :]),
-        tqdm(corpus.texts(), unit=" docs", delay=1, leave=False, disable=None) as texts,
-    ):
-        for text, doc in process(nlp, texts):
+    with nlp.select_pipes(disable=nlp.pipe_names[nlp.pipe_names.index(writers[0]) + 1 :]):
+        for text, doc in process(nlp, progress_bar(corpus.texts(), "", " docs")):
             concordance.add(doc, pages.place(text, corpus))
-    for line in corpus.describe_skipped():
-        note(line)
+    note(*corpus.describe_skipped())
     if not concordance.tokens:
         named = ", ".join(map(str, corpus.paths[:3]))
         raise InputError(f"{named}: there is no text. Check the path, or leave out the corpus.")

@@ -4,15 +4,12 @@ from pathlib import Path
 
 from ...datasets import Corpus, Text
 from ...errors import SettingError
-from ...io.text import STDIN
-from ..options import check_is_no_input
+from ...io.output import is_printed
 
 
-def check_output(output: Path, corpus: Corpus, grammar: str | None) -> None:
-    """Refuse an output that would destroy an input, or that is not a file's name."""
-    if str(output) == STDIN:
+def check_is_file(output: Path) -> None:
+    if is_printed(output):
         raise SettingError("this command writes a file. Name one: --output page.html")
-    check_is_no_input(output, [*(file.path for file in corpus.files), grammar])
 
 
 def place(text: Text, corpus: Corpus) -> str:

@@ -8,19 +8,20 @@ from spacy.language import Language
 from spacy.matcher import PhraseMatcher
 from spacy.tokens import Doc
 from spacy.util import filter_spans
-from tqdm import tqdm
-from typer import Argument, Option
+from typer import Option
 
 from ... import display
-from ...datasets import Corpus, Text, Unit
+from ...datasets import Text, Unit
 from ...display.text.view import MAX_TOKENS
-from ...errors import InputError, SettingError
+from ...errors import SettingError
 from ...io.output import atomic_write
 from ...io.text import display_name
+from ...jobs import progress_bar
 from ...pipeline import AspectClassifier
 from ...pipeline.scorers import ASPECTS_KEY
 from ..options import (
     Component,
+    CorpusPaths,
     DocUnit,
     Encoding,
     GrammarLanguage,
@@ -29,17 +30,15 @@ from ..options import (
     Sentences,
     TagSource,
     TextKey,
+    open_corpus,
 )
-from ..pipelines import build_pipeline
+from ..pipelines import build_pipeline, tokenize
 from ..reporting import note
 from . import pages
 
 
 def render(
-    files: Annotated[
-        list[str],
-        Argument(metavar="FILE", help="Files or folders of text, JSONL or CoNLL-U, or -."),
-    ],
+    files: CorpusPaths,
     output: Annotated[Path, Option("--output", "-o", help="The HTML file to write.")],
     lang: GrammarLanguage = None,
     grammar: GrammarName = None,
@@ -63,11 +62,9 @@ def render(
     max_tokens: Annotated[int, Option(min=1, help="Where the page ends.")] = MAX_TOKENS,
 ) -> None:
     """Show the constructions over a text, as one HTML file."""
-    corpus = Corpus(files, unit, encoding, text_key, exclude=[output])
-    pages.check_output(output, corpus, grammar)
-    given = {"tags": tags and tags.value, "selection": selection and selection.value}
-    config = {key: value for key, value in given.items() if value is not None}
-    nlp, _ = build_pipeline(lang, grammar, model, sentences, config)
+    pages.check_is_file(output)
+    corpus = open_corpus(files, output, grammar, unit=unit, encoding=encoding, text_key=text_key)
+    nlp, _ = build_pipeline(lang, grammar, model, sentences, tags=tags, selection=selection)
     aspects_key = _aspects_key(nlp, has_terms=bool(aspect))
     terms = PhraseMatcher(nlp.vocab, attr="LOWER")
     unseen = {term.strip().lower() for term in aspect or ()} - {""}
@@ -75,18 +72,15 @@ def render(
         terms.add(term, [nlp.make_doc(term)])
 
     def process(text: Text) -> Doc:
-        doc = _make_doc(nlp, text)
+        doc = tokenize(nlp, text)
         if aspect:
             found = filter_spans(terms(doc, as_spans=True))
             unseen.difference_update(span.label_ for span in found)
             doc.spans[aspects_key] = [doc[span.start : span.end] for span in found]
         return nlp(doc)
 
-    with (
-        atomic_write(output) as stream,
-        tqdm(corpus.texts(), unit=" docs", delay=1, leave=False, disable=None) as progress,
-    ):
-        for_docs, for_names = tee(progress)
+    with atomic_write(output) as stream:
+        for_docs, for_names = tee(progress_bar(corpus.texts(), "", " docs"))
         page = display.render(
             map(process, for_docs),
             nlp,
@@ -98,23 +92,10 @@ def render(
             max_tokens=max_tokens,
         )
         stream.write(page.encode())
-    for line in corpus.describe_skipped():
-        note(line)
+    note(*corpus.describe_skipped())
     if unseen:
         note(f"Not marked as an aspect anywhere on the page: {', '.join(sorted(unseen))}.")
-    for notice in page.notices:
-        note(notice)
-    note(f"Wrote {output}.")
-
-
-def _make_doc(nlp: Language, text: Text) -> Doc:
-    """Tokenize a text, or name its place if it is too long for the pipeline."""
-    if len(text.text) > nlp.max_length:
-        raise InputError(
-            f"{text.file}, line {text.line}: the doc is longer than the model's limit of "
-            f"{nlp.max_length:,} characters. Choose a smaller unit (--unit)."
-        )
-    return nlp.make_doc(text.text)
+    note(*page.notices, f"Wrote {output}.")
 
 
 def _aspects_key(nlp: Language, has_terms: bool) -> str:

@@ -8,9 +8,8 @@ from itertools import islice
 
 from ...errors import CxGWarning, InputError
 from ...io.text import quoted
-from ..limits import MAX_TEXT_CHARS
 from .options import ReadOptions
-from .records import BadRecord, Dataset, Item, Mark, Reason
+from .records import MAX_TEXT_CHARS, BadRecord, Dataset, Item, Mark, Reason
 
 PLACEHOLDER = "$T$"
 CONFLICT = "conflict"
@@ -61,7 +60,7 @@ class AspectCollector:
         self._dataset.skipped.append(problem.at(line, self._polarity(label) or None))
 
     def check_scale(self, labels: Iterable[tuple[int, str]], zero_is_neutral: bool) -> None:
-        """Refuse numbers that may not mean -1, 0 and 1: as 0, 1, 2 they would all be misread."""
+        """Refuse numbers that may be on another scale than -1, 0, 1, such as 0, 1, 2."""
         lines: dict[str, int] = {}
         labels = list(labels)
         for line, label in labels:
@@ -116,7 +115,7 @@ def place_by_offsets(text: str, term: str | None, start: str, end: str) -> Place
 
 
 def place_in_cell(text: str, term: str | None, start: str, end: str) -> Place:
-    """A table's line ends are read as one character, but its offsets may have counted two."""
+    """Place a term in a CSV cell, whose offsets may count each line end as two characters."""
     first, last = _OFFSET.fullmatch(start), _OFFSET.fullmatch(end)
     if not (first and last and "\n" in text):
         return place_by_offsets(text, term, start, end)

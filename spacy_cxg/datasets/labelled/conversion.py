@@ -6,11 +6,11 @@ from typing import NamedTuple
 
 from spacy.language import Language
 from spacy.tokens import DocBin
-from tqdm import tqdm
 
 from ...errors import SettingError
 from ...io.output import atomic_write
 from ...io.text import STDIN, StrPath, check_readable
+from ...jobs import progress_bar
 from ..languages import blank_pipeline
 from .docs import make_doc
 from .options import ReadOptions
@@ -54,14 +54,13 @@ def convert(
     dataset = read_dataset(source, options)
     train, dev = split_dev(dataset, dev_fraction, seed) if dev_output else (dataset.items, [])
     classes = sorted(count_labels(dataset.items))
-    hidden = not progress or None  # None lets tqdm see if there is a terminal.
     # Neither file replaces an older one until both are written.
     with ExitStack() as stack:
         streams = [stack.enter_context(atomic_write(path)) for path in outputs]
         for stream, items in zip(streams, (train, dev), strict=False):
             # The other attributes are empty, and would take six times the memory.
             docs = DocBin(attrs=["ORTH", "NORM"])
-            for item in tqdm(items, unit=" docs", delay=1, leave=False, disable=hidden):
+            for item in progress_bar(items, "", " docs") if progress else items:
                 docs.add(make_doc(nlp, item, dataset.task, classes))
             stream.write(docs.to_bytes())
             stream.flush()

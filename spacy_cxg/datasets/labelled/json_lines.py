@@ -1,36 +1,29 @@
 """Cutting JSONL into rows."""
 
-import json
-import re
-from collections.abc import Iterator
 from dataclasses import replace
 from typing import Any
 
 from ...errors import InputError
+from ...io.json_input import SURROGATE, Fields, json_objects, not_jsonl
 from ...io.text import quoted
-from ..limits import MAX_DEPTH
 from .columns import columns_error, match_columns, missing_roles, plain_name
 from .options import ReadOptions
 from .records import BadRecord, Dataset, Reason, Skipped, Task
 from .rows import Row
 
 _ASPECT_LISTS = ("aspects", "aspectterms", "opinions")
-_STRING_OR_BRACKET = re.compile(r'"(?:[^"\\]+|\\.?)*"?|[\[\]{}]')
-SURROGATE = re.compile("[\ud800-\udfff]")
-
-Fields = dict[str, Any]
 
 
 def read_json_lines(lines: list[str], dataset: Dataset, options: ReadOptions) -> list[Row]:
     """Return the rows by role, and note the keys used and bad lines in `dataset`."""
-    wholes = list(_objects(lines, dataset))
-    first = next(line.strip() for line in lines if line.strip())
-    # A list with an object on each line would lose all but the last to their commas.
-    if not wholes or first == "[" or first.startswith("[{"):
-        raise InputError(
-            f"{dataset.file}, line {dataset.skipped[0].line}: this is not JSONL. "
-            "Write one whole object on each line, with no list around them."
-        )
+    wholes = []
+    for line, parsed in json_objects(lines, dataset.file):
+        if isinstance(parsed, dict):
+            wholes.append((line, parsed))
+        else:
+            dataset.skipped.append(Skipped(line, Reason.bad_json, parsed))
+    if not wholes:
+        raise not_jsonl(f"{dataset.file}, line {dataset.skipped[0].line}")
     if options.task in (None, Task.aspects) and any(_aspect_list(whole) for _, whole in wholes):
         options = replace(options, task=Task.aspects)
         objects = [(line, *entry) for line, whole in wholes for entry in _flatten(whole, options)]
@@ -51,41 +44,6 @@ def read_json_lines(lines: list[str], dataset: Dataset, options: ReadOptions) ->
         except BadRecord as problem:
             dataset.skipped.append(problem.at(line))
     return rows
-
-
-def _objects(lines: list[str], dataset: Dataset) -> Iterator[tuple[int, Fields]]:
-    # Numbers stay as written, like a table's cells.
-    decoder = json.JSONDecoder(parse_float=str, parse_int=str, strict=False)
-    for number, line in enumerate(lines, 1):
-        if not line.strip():
-            continue
-        if is_too_deep(line):
-            raise InputError(
-                f"{dataset.file}, line {number}: the JSON nests deeper than the limit of "
-                f"{MAX_DEPTH}. Flatten it."
-            )
-        try:
-            value = decoder.decode(line)
-        except json.JSONDecodeError as error:
-            detail = f"{error.msg.removesuffix(' at')} at character {error.colno}"
-            dataset.skipped.append(Skipped(number, Reason.bad_json, detail))
-            continue
-        if isinstance(value, dict):
-            yield number, value
-        else:
-            dataset.skipped.append(Skipped(number, Reason.bad_json, quoted(line)))
-
-
-def is_too_deep(line: str) -> bool:
-    """Whether a line of JSON nests past MAX_DEPTH, which could overflow the parser's stack."""
-    if line.count("[") + line.count("{") <= MAX_DEPTH:
-        return False
-    depth = 0
-    for found in _STRING_OR_BRACKET.finditer(line):
-        depth += (found[0] in "[{") - (found[0] in "]}")
-        if depth > MAX_DEPTH:
-            return True
-    return False
 
 
 def _aspect_list(fields: Fields) -> list[Fields] | None:
@@ -120,4 +78,4 @@ def _cell(value: Any, key: str) -> str:
         raise BadRecord(Reason.bad_value, f"{quoted(key)} holds a list or an object")
     if SURROGATE.search(value):
         raise BadRecord(Reason.bad_value, f"{quoted(key)} holds half of an escaped character")
-    return value
+    return str(value)

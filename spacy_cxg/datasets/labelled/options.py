@@ -52,7 +52,7 @@ def _plain(label: str) -> str:
     label = unicodedata.normalize("NFKC", label)
     # Turkish İ has a combining dot in lower case, and spreadsheets write a true minus sign.
     label = " ".join(label.replace("İ", "i").replace("−", "-").lower().split())
-    # One gap in a column makes pandas write all its whole numbers as 1.0; 1,000 is another.
+    # pandas writes 1 as 1.0 in a column with an empty cell. 1,000 is left as it is.
     whole, _, fraction = label.replace(",", ".").partition(".")
     if whole.lstrip("+-").isdecimal() and fraction in ("", "0", "00"):
         return whole.removeprefix("+")

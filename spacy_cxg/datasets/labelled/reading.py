@@ -2,26 +2,24 @@
 
 import re
 import warnings
+from contextlib import suppress
 from itertools import islice
 from pathlib import Path
 
 from ...errors import CxGWarning, InputError, SettingError
-from ...io.text import StrPath, display_name, quoted, read_lines
-from ..limits import (
-    MAX_CLASSES,
-    MAX_FILE_CHARS,
-    MAX_FILE_LINES,
-    MAX_SYMBOLS_IN_A_WORD,
-    MAX_TEXT_CHARS,
-    has_too_many_symbols,
-)
+from ...io.text import MAX_FILE_CHARS, StrPath, display_name, quoted, read_lines, read_text
+from ..limits import MAX_SYMBOLS_IN_A_WORD, has_too_many_symbols
 from .json_lines import read_json_lines
 from .options import ReadOptions
-from .records import Dataset, FileFormat, Task, count_labels
+from .records import MAX_TEXT_CHARS, Dataset, FileFormat, Task, count_labels
 from .rows import read_rows
 from .semeval_xml import read_xml
 from .tables import read_table
 from .three_line import is_three_line, read_three_line
+
+MAX_FILE_LINES = 20_000_000
+# Each doc has a value for every class.
+MAX_CLASSES = 2000
 
 _HEAD_LINES = 300
 _XML_START = re.compile(r"<(\?xml|!--|!DOCTYPE|[A-Za-z][\w:.-]*[\s>/])")
@@ -51,31 +49,32 @@ def read_dataset(path: StrPath, options: ReadOptions | None = None) -> Dataset:
 
 
 def _load(path: StrPath, encoding: str | None) -> list[str]:
-    name = display_name(path)
-    lines: list[str] = []
-    size = 0
-    for line in read_lines(path, encoding):
-        declared = not lines and not encoding and _DECLARED_ENCODING.match(line)
-        # A pipe cannot be read again, and the kinds of UTF are told apart by their bytes.
-        if declared and not declared[1].lower().startswith("utf") and Path(path).is_file():
-            try:
-                return _load(path, declared[1])
-            except SettingError as error:
-                raise InputError(f"{name}, line 1: {error}") from None
-        lines.append(line)
-        size += len(line)
-        if size > MAX_FILE_CHARS or len(lines) > MAX_FILE_LINES:
-            raise InputError(
-                f"{name}, line {len(lines)}: the file is over the limit of {MAX_FILE_CHARS:,} "
-                f"characters or {MAX_FILE_LINES:,} lines. Convert it in parts, into one folder."
-            )
-    if not any(line.strip() for line in lines):
+    name, declared = display_name(path), None if encoding else _declared_encoding(path)
+    try:
+        text = read_text(path, MAX_FILE_CHARS, encoding or declared)
+    except SettingError as error:
+        raise InputError(f"{name}, line 1: {error}") if declared else error from None
+    if not text or text.isspace():
         raise InputError(f"{name}: the file is empty. Check the path.")
-    return lines
+    if text.count("\n") >= MAX_FILE_LINES:
+        raise InputError(
+            f"{name}: the file is over the limit of {MAX_FILE_LINES:,} lines. Convert it in "
+            "parts, into one folder."
+        )
+    return text.split("\n")
+
+
+def _declared_encoding(path: StrPath) -> str | None:
+    """A pipe cannot be read twice, and the kinds of UTF are told apart by their bytes."""
+    with suppress(InputError, OSError):
+        first = next(read_lines(path, "latin-1"), "") if Path(path).is_file() else ""
+        if (found := _DECLARED_ENCODING.match(first)) and not found[1].lower().startswith("utf"):
+            return found[1]
+    return None
 
 
 def _detect(lines: list[str], options: ReadOptions) -> FileFormat:
-    """The reader of tables decides between csv and tsv."""
+    """Any table is called csv here. `read_table` then tells it from tsv."""
     head = list(islice(filter(None, map(str.strip, lines)), _HEAD_LINES))
     if is_three_line(head, options):
         return FileFormat.three_line

@@ -5,6 +5,8 @@ from dataclasses import dataclass, field
 from enum import Enum
 from typing import NamedTuple
 
+MAX_TEXT_CHARS = 1_000_000
+
 
 class FileFormat(str, Enum):
     """How a labelled file is written. Quotes enclose fields in `csv`, and are text in `tsv`."""

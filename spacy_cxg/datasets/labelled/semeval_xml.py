@@ -4,7 +4,7 @@ from dataclasses import dataclass, field
 from xml.parsers import expat
 
 from ...errors import InputError
-from ..limits import MAX_DEPTH
+from ...io.json_input import MAX_DEPTH
 from .aspects import AspectCollector, place_by_offsets, place_by_search
 from .options import ReadOptions
 from .records import BadRecord, Dataset, Reason, Skipped

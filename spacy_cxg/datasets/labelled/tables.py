@@ -1,4 +1,7 @@
-"""Cutting CSV and TSV into rows: finding the delimiter, the header and the quoting."""
+"""Cutting CSV and TSV into rows: finding the delimiter, the header and the quoting.
+
+`csv.Sniffer` misses the delimiter in a third of small tables of prose (benchmarks/readers.py).
+"""
 
 import csv
 import re
@@ -11,10 +14,9 @@ from typing import NamedTuple
 
 from ...errors import CxGWarning, InputError
 from ...io.text import quoted
-from ..limits import MAX_TEXT_CHARS
 from .columns import columns_error, match_columns, missing_roles, plain_name
 from .options import ReadOptions
-from .records import Dataset, FileFormat, Reason, Skipped
+from .records import MAX_TEXT_CHARS, Dataset, FileFormat, Reason, Skipped
 from .rows import Row
 
 _DELIMITERS = "\t,;|"
@@ -125,7 +127,7 @@ def _find_layout(lines: list[str], name: str, options: ReadOptions) -> _Layout:
 def _find_header(
     lines: list[str], split: dict[str, dict[int, list[str]]], options: ReadOptions
 ) -> _Layout | None:
-    """Take the last line that names the columns before the first record: a title can, too."""
+    """Take the last line before the records that names the columns, since a title may too."""
     found = None
     for i in split["\t"]:
         for delimiter, rows in split.items():
@@ -197,7 +199,7 @@ def _has_quoting(lines: list[str], layout: _Layout) -> bool:
         return True
     if len(rows) < len(lines) - layout.first:  # Two stray quotes enclose whole rows.
         return False
-    # A writer leaves no quote in a bare field, and encloses a field for a reason or in every row.
+    # A CSV writer quotes any field with a quote in it, and either only where needed or always.
     cells = [cell for _, row in _literal_rows(lines, layout) for cell in row if '"' in cell]
     return all(cell.startswith('"') for cell in cells) and (
         all(_NEEDS_QUOTES.search(cell[1:-1]) for cell in cells)

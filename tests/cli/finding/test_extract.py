@@ -47,7 +47,7 @@ def test_text_output():
         "    (no constructions)",
         "",
     ]
-    assert result.stderr == "Skipped 1 blank line(s).\n"
+    assert result.stderr == "Skipped 1 blank line(s); the first is in.txt, line 2.\n"
 
 
 def test_text_output_of_a_doc_with_several_lines():
@@ -166,9 +166,7 @@ def test_memory_zones_change_no_output(folder, monkeypatch):
         return [labelled(d._.constructions) for d in docs], cxg("extract in.txt -g toy").stdout
 
     expected = outputs()
-    monkeypatch.setattr(
-        import_module("spacy_cxg.cli.finding.annotating"), "_MAX_KEPT_WORD_TYPES", 0
-    )
+    monkeypatch.setattr(import_module("spacy_cxg.cli.pipelines"), "_MAX_KEPT_WORD_TYPES", 0)
     assert outputs() == expected
 
 
@@ -190,7 +188,7 @@ def test_warnings_are_one_line():
     ("command", "message"),
     [
         ("extract absent.txt", "absent.txt: no such file"),
-        ("extract toy/grammar.cxg -g toy", "zip archive"),
+        ("extract toy/grammar.cxg -g toy", "application/zip"),
         ("extract in.txt -g in.txt", "in.txt, line 1: unknown tag 'The'"),
         ("extract in.txt -g absent", "no grammar or file named 'absent'"),
         ("extract in.txt --lang af", "no grammar for the language 'af'"),
@@ -255,3 +253,45 @@ def test_extract_reads_the_text_of_json_lines(folder):
 
 def test_extract_does_not_write_over_its_grammar():
     assert "replace an input" in cxg("extract in.txt -g toy -o toy/grammar.cxg", 1).stderr
+
+
+WORDS = ["It", "is", "too", "hot", "to", "eat"]
+TREEBANK = "".join(f"{k}\t{w}\t_\tX\t_\t_\t0\t_\t_\t_\n" for k, w in enumerate(WORDS, 1))
+JSONL = json.dumps({"text": " ".join(WORDS), "note": "3 cats"})
+READERS = {
+    "extract": ("-f jsonl -o out.txt", "out.txt"),
+    "count": ("--long -o out.csv", "out.csv"),
+    "render": ("-o out.html", "out.html"),
+    "constructicon": ("-o out.html", "out.html"),
+}
+
+
+@pytest.mark.parametrize("command", READERS)
+@pytest.mark.parametrize("source", ["x.conll", "x.txt", "texts", "-"])
+@pytest.mark.parametrize(
+    "data", [TREEBANK, json.dumps({"text": " ".join(WORDS), "note": "3 cats"})]
+)
+def test_every_command_reads_the_same_inputs(folder, command, source, data):
+    source = source if data == TREEBANK else source.replace(".conll", ".ndjson")
+    (folder / "texts").mkdir()
+    (folder / {"texts": "texts/x.txt"}.get(source, source)).write_text(data)
+    options, output = READERS[command]
+    cxg(f"{command} {source} -g toy {options}", stdin=data)
+    written = (folder / output).read_text(encoding="utf-8")
+    assert ("too hot to eat" if command == "constructicon" else "too ADJ to VERB") in written
+    assert "cats" not in written and (command != "count" or ",6,too" in written)
+
+
+@pytest.mark.parametrize("command", READERS)
+@pytest.mark.parametrize(
+    ("name", "message"), [("x.csv", "cannot be a table"), ("x.conll", "CoNLL-U has 10 columns")]
+)
+def test_no_command_reads_columns_as_prose(folder, command, name, message):
+    (folder / name).write_text("text,label\nHot,1\n")
+    assert message in cxg(f"{command} {name} -g toy {READERS[command][0]}", 1).stderr
+
+
+def test_a_blank_file_is_counted(folder):
+    (folder / "blank.txt").write_text(" \n")
+    result = cxg("extract blank.txt in.txt -g toy --unit file -f jsonl")
+    assert len(result.stdout.splitlines()) == 1 and "1 blank file(s)" in result.stderr
