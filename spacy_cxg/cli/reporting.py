@@ -46,7 +46,7 @@ def reporting_errors(command: Callable[P, None]) -> Callable[P, None]:
             except CxGError as error:
                 note(f"Error: {error}")
                 raise typer.Exit(1) from None
-            except BrokenPipeError:  # `| head` has seen enough.
+            except BrokenPipeError:  # The reader has stopped, as `head` does.
                 _discard_output()
             except OSError as error:
                 _discard_output()

@@ -107,7 +107,7 @@ class Count:
         return cls(for_pipeline(grammar, lang), lang, selection)
 
     def rows(self, documents: Iterable[Document], workers: Workers) -> Iterator[Row]:
-        # Empty documents count for something, or a shard of them would never close.
+        # Each document adds a little to a shard's size, so that empty ones fill a shard too.
         shards = in_batches(documents, SHARD_CHARS, lambda document: len(document.text) + 20)
         for rows in workers.map(self, shards):
             yield from rows

@@ -1,4 +1,4 @@
-"""The output formats of `spacy cxg count`."""
+"""A table of documents by constructions, as CSV, Parquet or a sparse matrix."""
 
 from collections.abc import Callable, Iterable
 from enum import Enum
@@ -7,11 +7,11 @@ from typing import BinaryIO, NamedTuple
 import numpy
 
 from ..extraction.counting import Counts, Row
-from ..io.tables import csv_cell
+from ..io.tables import csv_cell, csv_line
 from ..jobs import in_batches
 
 FORMAT_VERSION = 1
-# Capitals keep these apart from any pattern.
+# A pattern's words are in lower case, so no pattern can have these names.
 _LEADING = ["Document", "Words"]
 _LONG = [*_LEADING, "Construction", "Tokens", "Types"]
 # Parquet is written in row groups of about this many cells.
@@ -38,7 +38,7 @@ class Layout(NamedTuple):
 
 def write_csv(stream: BinaryIO, rows: Iterable[Row], layout: Layout) -> None:
     patterns = list(map(csv_cell, layout.patterns))
-    stream.write(",".join(_LONG if layout.is_long else _LEADING + patterns).encode() + b"\r\n")
+    stream.write(csv_line(_LONG if layout.is_long else [*_LEADING, *layout.patterns]).encode())
     for row in rows:
         start = f"{csv_cell(row.document)},{row.words}"
         if layout.is_long:

@@ -13,17 +13,7 @@ from ...extras import require
 from ...io.output import is_printed, open_output
 from ...jobs import open_workers, progress_bar
 from ...study.count_tables import WRITERS, Layout, Measure
-from ..options import (
-    CorpusPaths,
-    Encoding,
-    GrammarLanguage,
-    GrammarName,
-    NProcess,
-    RayAddress,
-    Selection,
-    TextKey,
-    open_corpus,
-)
+from .. import options
 from ..reporting import note
 
 _SPREADSHEET_COLUMNS = 16_384
@@ -31,12 +21,12 @@ _LARGE_CELLS = 50_000_000
 
 
 def count(
-    corpus: CorpusPaths,
+    corpus: options.CorpusPaths,
     output: Annotated[
         Path, Option("--output", "-o", help="A .csv, .parquet or .npz file; - prints CSV.")
     ],
-    lang: GrammarLanguage = None,
-    grammar: GrammarName = None,
+    lang: options.GrammarLanguage = None,
+    grammar: options.GrammarName = None,
     counts: Annotated[
         Measure, Option(help="Count matches (tokens), or their different wordings (types).")
     ] = Measure.tokens,
@@ -45,16 +35,17 @@ def count(
         Option("--long", help="A row for each construction in each document, with both counts."),
     ] = False,
     selection: Annotated[
-        Selection | None, Option(help="Count only what this selects. By default, every match.")
+        options.Selection | None,
+        Option(help="Count only what this selects. By default, every match."),
     ] = None,
     unit: Annotated[
         Unit | None, Option(help="What a document is. By default a file, or a lone file's line.")
     ] = None,
-    text_key: TextKey = None,
+    text_key: options.TextKey = None,
     id_key: Annotated[str | None, Option(help="The key of the id in JSONL. By default id.")] = None,
-    encoding: Encoding = None,
-    n_process: NProcess = -1,
-    ray: RayAddress = None,
+    encoding: options.Encoding = None,
+    n_process: options.NProcess = -1,
+    ray: options.RayAddress = None,
 ) -> None:
     """Write a table of how often each document has each construction."""
     suffix = ".csv" if is_printed(output) else output.suffix.lower()
@@ -64,7 +55,7 @@ def count(
         raise SettingError("a matrix has no long form. Leave out --long: the file has both counts.")
     write, packages = WRITERS[suffix]
     require(f"a {suffix} file", "induce", *packages)
-    documents = open_corpus(
+    documents = options.open_corpus(
         corpus, output, grammar, unit=unit, encoding=encoding, text_key=text_key, id_key=id_key
     )
     job = Count.open(grammar, lang, selection.value if selection else None)

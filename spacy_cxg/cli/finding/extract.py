@@ -13,20 +13,7 @@ from ...extraction import Statistics
 from ...io.output import is_printed, open_output
 from ...io.text import STDIN
 from ...jobs import in_batches, open_workers, progress_bar
-from ..options import (
-    DocUnit,
-    Encoding,
-    GrammarLanguage,
-    GrammarName,
-    NProcess,
-    OptionalCorpusPaths,
-    RayAddress,
-    SelectionName,
-    Sentences,
-    TagSource,
-    TextKey,
-    open_corpus,
-)
+from .. import options
 from ..pipelines import build_pipeline, process
 from ..reporting import note
 from .annotating import Annotate
@@ -37,28 +24,28 @@ _FORMATS_BY_SUFFIX = {".jsonl": Format.jsonl, ".json": Format.jsonl, ".spacy": F
 
 
 def extract(
-    files: OptionalCorpusPaths = None,
-    lang: GrammarLanguage = None,
-    grammar: GrammarName = None,
+    files: options.OptionalCorpusPaths = None,
+    lang: options.GrammarLanguage = None,
+    grammar: options.GrammarName = None,
     output_format: Annotated[
         Format | None,
         Option("--format", "-f", help="By default text, or what the output's suffix says."),
     ] = None,
     output: Annotated[Path | None, Option("--output", "-o", help="Write to this file.")] = None,
-    unit: DocUnit = Unit.line,
-    selection: SelectionName = None,
+    unit: options.DocUnit = Unit.line,
+    selection: options.SelectionName = None,
     seed: Annotated[int | None, Option(help="The seed for annealing. By default 0.")] = None,
-    sentences: Sentences = False,
+    sentences: options.Sentences = False,
     model: Annotated[str | None, Option(help="A spaCy pipeline to run first.")] = None,
-    tags: TagSource = None,
-    text_key: TextKey = None,
-    encoding: Encoding = None,
+    tags: options.TagSource = None,
+    text_key: options.TextKey = None,
+    encoding: options.Encoding = None,
     stats: Annotated[
         bool, Option("--stats", help="Report AoC, ACR and the commonest constructions.")
     ] = False,
     top: Annotated[int, Option(min=0, help="Constructions that --stats lists.")] = 20,
-    n_process: NProcess = 1,
-    ray: RayAddress = None,
+    n_process: options.NProcess = 1,
+    ray: options.RayAddress = None,
 ) -> None:
     """Find the constructions in text."""
     if not files and sys.stdin.isatty():
@@ -66,14 +53,14 @@ def extract(
     output = None if is_printed(output) else output
     report_only = stats and not output and output_format in (None, Format.text)
     output_format = _choose_format(output_format, output)
-    corpus = open_corpus(
+    corpus = options.open_corpus(
         files or [STDIN], output, grammar, unit=unit, encoding=encoding, text_key=text_key
     )
     settings = {"tags": tags, "selection": selection, "seed": seed}
     nlp, finder = build_pipeline(lang, grammar, model, sentences, **settings)
     statistics = Statistics(finder.extractor) if stats else None
 
-    # Results that scroll by are progress enough.
+    # A bar would be mixed with results that are printed to the terminal.
     scrolls = sys.stdout.isatty() and not output and not report_only
     with open_workers(n_process, ray) as workers, open_output(output) as stream:
         writer_class = Writer if report_only else WRITERS[output_format]

@@ -11,6 +11,7 @@ from ... import datasets
 from ...datasets import Dataset, FileFormat, Item, ReadOptions, Reason, Skipped, Task, count_labels
 from ...datasets.labelled.conversion import DEV_FRACTION
 from ...errors import SettingError
+from ..options import Encoding
 from ..reporting import printable
 
 _LISTED_RECORDS = 10
@@ -44,7 +45,7 @@ def convert(
         str | None, Option(help="Rename labels, as in 0=negative,1=positive.")
     ] = None,
     decimal: Annotated[str | None, Option(help="The scores' decimal mark, if in doubt.")] = None,
-    encoding: Annotated[str | None, Option(help="The input's, if detection fails.")] = None,
+    encoding: Encoding = None,
     verbose: Annotated[bool, Option("--verbose", help="List every skipped record.")] = False,
 ) -> None:
     """Convert a labelled data set for `spacy train`."""

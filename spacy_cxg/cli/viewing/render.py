@@ -19,51 +19,41 @@ from ...io.text import display_name
 from ...jobs import progress_bar
 from ...pipeline import AspectClassifier
 from ...pipeline.scorers import ASPECTS_KEY
-from ..options import (
-    Component,
-    CorpusPaths,
-    DocUnit,
-    Encoding,
-    GrammarLanguage,
-    GrammarName,
-    SelectionName,
-    Sentences,
-    TagSource,
-    TextKey,
-    open_corpus,
-)
+from .. import options
 from ..pipelines import build_pipeline, tokenize
 from ..reporting import note
 from . import pages
 
 
 def render(
-    files: CorpusPaths,
+    files: options.CorpusPaths,
     output: Annotated[Path, Option("--output", "-o", help="The HTML file to write.")],
-    lang: GrammarLanguage = None,
-    grammar: GrammarName = None,
+    lang: options.GrammarLanguage = None,
+    grammar: options.GrammarName = None,
     candidates: Annotated[
         bool, Option("--candidates", help="Also show the matches that were not selected.")
     ] = False,
     model: Annotated[
         str | None, Option(help="A spaCy pipeline. A trained one's attention is shown.")
     ] = None,
-    component: Component = None,
+    component: options.Component = None,
     aspect: Annotated[
         list[str] | None, Option(help="A term for the model to judge. Repeat it for more.")
     ] = None,
-    unit: DocUnit = Unit.line,
-    sentences: Sentences = False,
-    selection: SelectionName = None,
-    tags: TagSource = None,
-    text_key: TextKey = None,
-    encoding: Encoding = None,
+    unit: options.DocUnit = Unit.line,
+    sentences: options.Sentences = False,
+    selection: options.SelectionName = None,
+    tags: options.TagSource = None,
+    text_key: options.TextKey = None,
+    encoding: options.Encoding = None,
     title: Annotated[str | None, Option(help="By default, the files' names.")] = None,
     max_tokens: Annotated[int, Option(min=1, help="Where the page ends.")] = MAX_TOKENS,
 ) -> None:
     """Show the constructions over a text, as one HTML file."""
     pages.check_is_file(output)
-    corpus = open_corpus(files, output, grammar, unit=unit, encoding=encoding, text_key=text_key)
+    corpus = options.open_corpus(
+        files, output, grammar, unit=unit, encoding=encoding, text_key=text_key
+    )
     nlp, _ = build_pipeline(lang, grammar, model, sentences, tags=tags, selection=selection)
     aspects_key = _aspects_key(nlp, has_terms=bool(aspect))
     terms = PhraseMatcher(nlp.vocab, attr="LOWER")
