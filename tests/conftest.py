@@ -11,7 +11,7 @@ from typer.testing import CliRunner
 from spacy_cxg import Grammar, cli, load_grammar
 from spacy_cxg.errors import DownloadError
 from spacy_cxg.grammar import Rule, RuleTagger, WordClasses
-from spacy_cxg.grammar.c2xg import location, wheel
+from spacy_cxg.grammar.c2xg import location, wheels
 from spacy_cxg.induction import induce
 from tests import models, planted
 
@@ -41,7 +41,7 @@ def english(cache):
 
 @pytest.fixture(scope="session")
 def wheel_path(english):
-    return location("c2xg/en").with_name(wheel.FILE_NAME)
+    return location("c2xg/en").with_name(wheels.C2XG.file_name)
 
 
 @pytest.fixture

@@ -90,7 +90,7 @@ class Constructicon:
         return export.to_networkx(self.grammar, self._links())
 
     def to_graphml(self, path: StrPath) -> None:
-        """Write the same graph as GraphML, atomically. This needs no NetworkX."""
+        """Write the same graph as GraphML, atomically."""
         export.write_graphml(path, self.grammar, self._links())
 
     def rows(self, kind: Kind) -> Rows:

@@ -1,5 +1,3 @@
-import sys
-
 import networkx
 import numpy
 import pytest
@@ -166,15 +164,12 @@ def test_bad_settings(toy, arguments, message):
         Constructicon(toy, **arguments)
 
 
-def test_bad_questions(toy, monkeypatch):
+def test_bad_questions(toy):
     network = Constructicon(toy)
     with pytest.raises(GrammarError, match="no construction 'too cold'"):
         network.links("too cold")
     with pytest.raises(SettingError, match="no 'metaphor' links"):
         network.links(kind="metaphor")
-    monkeypatch.setitem(sys.modules, "networkx", None)
-    with pytest.raises(SettingError, match="pip install networkx"):
-        network.to_networkx()
 
 
 def test_limits(like_toy, monkeypatch):

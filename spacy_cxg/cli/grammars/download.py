@@ -11,7 +11,8 @@ from ...grammar import c2xg, core
 def download(
     names: Annotated[list[str], Argument(metavar="NAME", help=", ".join(c2xg.NAMES))],
     wheel: Annotated[
-        Path | None, Option(help="The c2xg 1.0 wheel on disk, to use instead of the network.")
+        Path | None,
+        Option(help="With no network: the c2xg 1.0 wheel, with wordfreq 3.1.1's in its folder."),
     ] = None,
     force: Annotated[bool, Option("--force", help="Convert again even if installed.")] = False,
 ) -> None:

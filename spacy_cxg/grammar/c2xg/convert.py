@@ -4,17 +4,18 @@ import gzip
 import io
 import pickle
 import re
-import zipfile
-from importlib.metadata import version
+from math import inf
 from typing import Any
+from zipfile import ZipFile
 
 import murmurhash
+import srsly
 
 from ..classes import WordClasses
 from ..grammar import Grammar
 from ..spelling import NUMBER, Spelling
 from ..tagger import Rule, RuleTagger
-from . import wheel
+from .wheels import C2XG, WORDFREQ
 
 LANGUAGES = {"en": "eng", "de": "deu", "es": "spa", "fr": "fra", "it": "ita", "pt": "por"}
 # Part of the cached file's name. Raise it when the conversion's result changes.
@@ -29,7 +30,7 @@ _UNPRINTED_WORDS = (
     NUMBER, "0st", "0nd", "0rd", "0th", "00th", "0000s", "00er", "0000er", "0000ern",
     "°c", "m²", "entraîne", "entraînant",
 )  # fmt: skip
-# Here the readable grammar prints a rare word that has the real word's hash.
+# Where two words have the same hash, the readable grammar may print the wrong one.
 _MISPRINTS = {"es": {"desparramen": "frontera"}}
 
 _CONDITION = re.compile(r'object\.(\w+) == "([^"]*)"')
@@ -46,11 +47,11 @@ _FEATURES = {
 }
 
 
-def convert(archive: zipfile.ZipFile, lang: str) -> Grammar:
+def convert(c2xg: ZipFile, wordfreq: ZipFile, lang: str) -> Grammar:
     """Read one language's constructions, word classes and tagger."""
 
     def read(folder: str, suffix: str) -> bytes:
-        return archive.read(f"c2xg/data/{folder}/{LANGUAGES[lang]}.{suffix}")
+        return c2xg.read(f"c2xg/data/{folder}/{LANGUAGES[lang]}.{suffix}")
 
     readable = _lines(read("models", "Grammar.v3.Readable.txt"))
     hashed = NumberUnpickler(io.BytesIO(read("models", "Grammar.v3.p"))).load()
@@ -59,7 +60,7 @@ def convert(archive: zipfile.ZipFile, lang: str) -> Grammar:
     return Grammar(
         constructions,
         lang,
-        _read_classes(_lines(dictionary), lang),
+        _read_classes(_lines(dictionary), _read_ranks(wordfreq, lang)),
         _read_tagger(_lines(read("pos_rdr", "DICT")), _lines(read("pos_rdr", "RDR"))),
         Spelling(split_apostrophes=True, mask_digits=True),
         {
@@ -67,9 +68,9 @@ def convert(archive: zipfile.ZipFile, lang: str) -> Grammar:
             "version": "1.0",
             "origin": "c2xg",
             "author": "Jonathan Dunn",
-            "license": "LGPL-3.0",
-            "sources": [f"{wheel.FILE_NAME} (sha256 {wheel.SHA256})"],
-            "class_ranking": f"wordfreq {version('wordfreq')} (Robyn Speer; CC BY-SA 4.0)",
+            "license": C2XG.data_license,
+            "sources": [f"{C2XG.file_name} (sha256 {C2XG.sha256})"],
+            "class_ranking": f"wordfreq 3.1.1 (Robyn Speer; {WORDFREQ.data_license})",
             "left_out": len(readable) - len(constructions),
         },
     )
@@ -122,11 +123,15 @@ def _read_constructions(
     return constructions
 
 
-def _read_classes(rows: list[str], lang: str) -> WordClasses:
-    """Rows are `word,class`. The dictionary has no frequencies, so wordfreq ranks the words."""
-    import wordfreq  # Slow to import, and needed only here.
+def _read_ranks(wordfreq: ZipFile, lang: str) -> dict[str, int]:
+    """Rank words by frequency. The file is a header, then a list of words for each frequency."""
+    packed = gzip.decompress(wordfreq.read(f"wordfreq/data/large_{lang}.msgpack.gz"))
+    _, *bands = srsly.msgpack_loads(packed)
+    return {word: rank for rank, words in enumerate(bands) for word in words}
 
-    frequencies = wordfreq.get_frequency_dict(lang)
+
+def _read_classes(rows: list[str], ranks: dict[str, int]) -> WordClasses:
+    """Rows are `word,class`. The dictionary has no frequencies, so `ranks` orders the words."""
     classes: list[list[str]] = [[] for _ in range(_N_CLASSES)]
     for row in rows[1:]:
         word, _, number = row.rpartition(",")
@@ -134,7 +139,7 @@ def _read_classes(rows: list[str], lang: str) -> WordClasses:
             classes[int(number)].append(word)
     for words in classes:
         # wordfreq folds case, which writes ß as ss. Alphabetical ties compress well.
-        words.sort(key=lambda word: (-frequencies.get(word.casefold(), 0.0), word))
+        words.sort(key=lambda word: (ranks.get(word.casefold(), inf), word))
     return WordClasses(classes, _OPEN_CLASS_TAGS)
 
 

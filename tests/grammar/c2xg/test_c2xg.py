@@ -12,9 +12,20 @@ from spacy.tokens import Doc
 from spacy_cxg import Grammar, load_grammar
 from spacy_cxg.errors import DownloadError, GrammarError, OutputError
 from spacy_cxg.grammar import c2xg
-from spacy_cxg.grammar.c2xg import cache, wheel
+from spacy_cxg.grammar.c2xg import cache, wheels
 from spacy_cxg.grammar.c2xg.convert import NumberUnpickler
 from tests.reference import labelled, offsets
+
+WHEEL_NAMES = (wheels.C2XG.file_name, wheels.WORDFREQ.file_name)
+# Trained models store these.
+FINGERPRINTS = {
+    "en": "7c0be8a7ad086f57",
+    "de": "f9fbe8f765f51ac2",
+    "es": "b378bf15d662dfe4",
+    "fr": "94ca144c64821df1",
+    "it": "7b505f6194022c06",
+    "pt": "697526e3b35f2887",
+}
 
 
 @pytest.fixture(scope="module")
@@ -24,7 +35,7 @@ def nlp(english, make_nlp):
 
 @pytest.fixture
 def quick_conversion(monkeypatch, toy):
-    monkeypatch.setattr(cache, "convert", lambda archive, lang: toy)
+    monkeypatch.setattr(cache, "convert", lambda c2xg, wordfreq, lang: toy)
     monkeypatch.setitem(toy.meta, "left_out", 0)
 
 
@@ -62,6 +73,7 @@ def test_each_language(english, lang, published, text, match):
     grammar = nlp.add_pipe("cxg_constructions", config=config).grammar
     assert len(grammar) + grammar.meta["left_out"] == published
     assert grammar.meta["left_out"] < 140
+    assert grammar.fingerprint.startswith(FINGERPRINTS[lang])
     assert "<num>" in grammar.slots and "desparramen" not in grammar.slots
     doc = nlp(text)
     assert match in labelled(doc.spans["all"])
@@ -118,6 +130,16 @@ def test_a_wheel_on_disk_needs_no_network(wheel_path, offline, quick_conversion,
     assert capsys.readouterr() == ("", "")
 
 
+def test_the_second_wheel_is_asked_for_and_checked(wheel_path, offline, tmp_path):
+    alone = tmp_path / wheel_path.name
+    alone.symlink_to(wheel_path)
+    with pytest.raises(DownloadError, match=r"wordfreq==3\.1\.1 failed.*both files into one"):
+        c2xg.install("c2xg/it", alone)
+    (tmp_path / wheels.WORDFREQ.file_name).write_bytes(b"PK\3\4")
+    with pytest.raises(DownloadError, match=r"SHA-256.*--no-cache-dir wordfreq"):
+        c2xg.install("c2xg/it", alone)
+
+
 def test_a_damaged_cache_is_rebuilt(wheel_path, offline, quick_conversion, toy, capsys):
     c2xg.install("c2xg/it", wheel_path)
     c2xg.location("c2xg/it").write_bytes(b"PK")
@@ -136,13 +158,14 @@ def test_an_interrupted_install_leaves_nothing_broken(
     with monkeypatch.context() as patch, pytest.raises(KeyboardInterrupt):
         patch.setattr(Grammar, "to_bytes", interrupt)
         c2xg.install("c2xg/it", wheel_path)
-    assert {path.name for path in offline.iterdir()} <= {"lock", wheel.FILE_NAME}
+    assert {path.name for path in offline.iterdir()} <= {"lock", *WHEEL_NAMES}
     assert len(load_grammar("c2xg/it")) == 6
 
 
 def test_processes_that_start_together_convert_once(wheel_path, offline):
     offline.mkdir(parents=True)
-    (offline / wheel.FILE_NAME).symlink_to(wheel_path)
+    for name in WHEEL_NAMES:
+        (offline / name).symlink_to(wheel_path.with_name(name))
     command = [sys.executable, "-c", "import spacy_cxg; spacy_cxg.load_grammar('c2xg/de')"]
     processes = [subprocess.Popen(command, stderr=subprocess.PIPE, text=True) for _ in range(2)]
     messages = "".join(process.communicate()[1] for process in processes)
