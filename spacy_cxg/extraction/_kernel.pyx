@@ -81,11 +81,13 @@ cdef class Kernel:
                 group.c.push_back(self.make_span(doc, strings, found.words, match))
         doc.spans.data[spans_key] = group  # `doc.spans[...]` would only check it again, slowly
         if candidates_key is not None:
-            group = SpanGroup(doc, name=candidates_key)
-            group.c.reserve(found.matches.size())
-            for match in found.matches:
-                group.c.push_back(self.make_span(doc, strings, found.words, match))
-            doc.spans.data[candidates_key] = group
+            doc.spans.data[candidates_key] = self.group_matches(doc, found, candidates_key)
+
+    def match_spans(self, Doc doc not None):
+        """Return every match as a span, and leave `doc.spans` as it is."""
+        cdef Analysis found
+        self.analyse(doc, found, keep_matches=True)
+        return self.group_matches(doc, found, "")
 
     def sentences(self, Doc doc not None):
         """Return each sentence's number of words and its candidates, one for each span.
@@ -198,6 +200,15 @@ cdef class Kernel:
                 if expected > found.candidates.capacity():
                     reserve(found.candidates, found.candidates.size() + expected * 9 // 8)
         return 0
+
+    cdef SpanGroup group_matches(self, Doc doc, Analysis& found, str name):
+        cdef object strings = (<object>doc).vocab.strings
+        cdef SpanGroup group = SpanGroup(doc, name=name)
+        cdef Match match
+        group.c.reserve(found.matches.size())
+        for match in found.matches:
+            group.c.push_back(self.make_span(doc, strings, found.words, match))
+        return group
 
     cdef SpanC make_span(self, Doc doc, object strings, Words& words, Match match) except *:
         # The doc may have another vocab than the last, or a memory zone may have freed the label.

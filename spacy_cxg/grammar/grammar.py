@@ -5,7 +5,6 @@ from collections.abc import Iterable, Iterator, Mapping
 from functools import cached_property
 from pathlib import Path
 from typing import Any
-from weakref import WeakValueDictionary
 
 from ..errors import GrammarError
 from ..io.output import atomic_write
@@ -18,8 +17,6 @@ from .spelling import Spelling
 from .tagger import RuleTagger
 
 ANY_LANGUAGE = "xx"
-
-_in_memory: "WeakValueDictionary[int, Grammar]" = WeakValueDictionary()
 
 
 class Grammar:
@@ -62,7 +59,6 @@ class Grammar:
             repeated = Counter(self.patterns).most_common(1)[0][0]
             raise GrammarError(f"the construction {repeated!r} is listed twice. Remove one.")
         check_classes(self.slots, self.classes)
-        _in_memory[id(self)] = self
 
     @classmethod
     def from_patterns(
@@ -204,12 +200,6 @@ class Grammar:
 
     def __reduce__(self) -> tuple[Any, ...]:
         return Grammar, tuple(self._parts())
-
-
-def grammars_in_memory() -> list[Grammar]:
-    """Return the grammars that this process still holds."""
-    # `valuerefs` makes its list in one step, so another thread may add a grammar meanwhile.
-    return [grammar for reference in _in_memory.valuerefs() if (grammar := reference()) is not None]
 
 
 def _grammar_file(path: StrPath) -> Path:

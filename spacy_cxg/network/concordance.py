@@ -8,10 +8,11 @@ from typing import NamedTuple
 from spacy.tokens import Doc
 
 from ..errors import AnnotationError, SettingError
+from ..extraction import Extractor
 
 MAX_LINES = 100
 CONTEXT_CHARS = 48
-# A match can be of any length, since a token can.
+# A longer match is cut short. One token alone may be of any length.
 _MATCH_CHARS = 300
 
 
@@ -25,11 +26,18 @@ class Line(NamedTuple):
 
 
 class Concordance:
-    """Running counts over docs. Memory depends on the grammar, not on the corpus.
+    """Counts each construction's matches in docs, and keeps a sample of them in context.
 
+    Its memory depends on the grammar, not on the corpus. The counts are in `matches` and
+    `selected`, by pattern. With neither `candidates_key` nor `extractor`, `matches` counts only
+    the selected spans.
+
+    docs: Docs that `cxg_constructions` has processed. `add` takes more.
     lines: How many lines to keep for each construction, as a uniform sample of its matches.
+    seed: Draws that sample.
     spans_key: The group of the selected spans.
-    candidates_key: The group of every match. With none, only the selected spans are counted.
+    candidates_key: The group of every match, if the component stores one.
+    extractor: The component's `extractor`, to find every match if it does not.
     """
 
     def __init__(
@@ -40,6 +48,7 @@ class Concordance:
         seed: int = 0,
         spans_key: str = "cxg",
         candidates_key: str | None = None,
+        extractor: Extractor | None = None,
     ) -> None:
         if not 0 <= lines <= MAX_LINES:
             raise SettingError(f"lines is {lines!r}. Use a number from 0 to {MAX_LINES}.")
@@ -48,6 +57,8 @@ class Concordance:
         self.matches: Counter[str] = Counter()
         self.selected: Counter[str] = Counter()
         self.spans_key, self.candidates_key = spans_key, candidates_key
+        self.counts_all = bool(candidates_key or extractor)
+        self._extractor = extractor
         self._size = lines
         self._random = random.Random(seed).random
         self._samples: defaultdict[str, list[Line]] = defaultdict(list)
@@ -69,7 +80,8 @@ class Concordance:
         self.tokens += sum(not token.is_space for token in doc)
         self.selected.update(span.label_ for span in doc.spans[self.spans_key])
         text = doc.text
-        for span in doc.spans[counted]:
+        spans = self._extractor.match_spans(doc) if self._extractor else doc.spans[counted]
+        for span in spans:
             pattern = span.label_
             seen = self.matches[pattern] = self.matches[pattern] + 1
             # Reservoir sampling: the nth match takes a place with the chance size / n.
@@ -97,5 +109,5 @@ def _line(text: str, start: int, end: int, source: str) -> Line:
 
 
 def _one_line(text: str) -> str:
-    """The marks keep a space at either end, which says whether the match stands apart."""
+    """Collapse whitespace. The bars keep a space at either end from being stripped."""
     return " ".join(f"|{text}|".split())[1:-1]

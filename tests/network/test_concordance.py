@@ -19,6 +19,16 @@ def test_counts_and_lines(toy, make_nlp):
     assert every.lines("is too <0>") == []
 
 
+def test_an_extractor_finds_the_matches_that_the_docs_do_not_hold(toy, make_nlp):
+    text, nlp = "Well, the\nsoup is fine.", make_nlp(toy)
+    stored = Concordance([make_nlp(toy, candidates_key="all")(text)], candidates_key="all")
+    doc = nlp(text)
+    found = Concordance([doc], extractor=nlp.get_pipe("cxg_constructions").extractor)
+    assert found.counts_all and found.matches == stored.matches != found.selected
+    assert found.lines("DET NOUN AUX") == stored.lines("DET NOUN AUX")
+    assert list(doc.spans) == ["cxg"]
+
+
 def test_context_is_cut_between_words(make_nlp):
     doc = make_nlp(["tea"])("longword " * 20 + "tea" + " longword" * 20)
     [line] = Concordance([doc]).lines("tea")

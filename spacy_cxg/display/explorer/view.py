@@ -107,7 +107,7 @@ def _describe_corpus(grammar: Grammar, concordance: Concordance) -> dict[str, An
     return {
         "tokens": concordance.tokens,
         "direction": concordance.direction,
-        "countsAll": concordance.candidates_key is not None,
+        "countsAll": concordance.counts_all,
         "selected": [concordance.selected[pattern] for pattern in grammar.patterns],
         "lines": [concordance.lines(pattern) for pattern in grammar.patterns],
     }

@@ -10,8 +10,6 @@ from ...errors import AnnotationError
 from ...ml.hypergraph.attention import read_attention, rhgat_components
 from ...pipeline import ConstructionFinder
 
-_SCRATCH_KEYS = ("cxg display: selected", "cxg display: matches")
-
 
 class SortedSpans:
     """Spans from left to right, the longer first."""
@@ -68,9 +66,8 @@ def _matches(doc: Doc, nlp: Language | None, spans_key: str, wanted: bool | str)
     if isinstance(wanted, str):
         return _group(doc, wanted)
     if finder := finder_of(nlp, spans_key):
-        finder.extractor.annotate(doc, *_SCRATCH_KEYS)
-        _, matches = [doc.spans.pop(key) for key in _SCRATCH_KEYS]
-        return list(matches)
+        return list(finder.extractor.match_spans(doc))
+    # The component's candidates_key is not known, so look for a group with all the selected spans.
     chosen = set(map(_identity, _group(doc, spans_key)))
     for key, group in doc.spans.items():
         if chosen and key != spans_key and chosen <= set(map(_identity, group)):

@@ -10,7 +10,7 @@ from spacy.tokens import Doc, Span
 
 from ...errors import SettingError
 from ...fcg import Result
-from ...grammar import Grammar, load_grammar
+from ...grammar import Grammar, open_grammar
 from ...io.text import StrPath
 from ...pipeline.extensions import SPANS_KEY
 from ...pipeline.parses import PARSE_KEY
@@ -86,9 +86,9 @@ def render(
     if first and spans_key == SPANS_KEY and _is_only_parsed(first[0]):
         return render_parse(chain(first, rest), title=title, names=names, page=page)
     finder = finder_of(nlp, spans_key)
-    if grammar is not None and not isinstance(grammar, Grammar):
-        grammar = load_grammar(grammar)
-    class_words = ClassWords(finder.grammar if grammar is None and finder else grammar)
+    if grammar is None and finder:
+        grammar = finder.grammar
+    class_words = ClassWords(None if grammar is None else open_grammar(grammar))
     figures: list[Figure] = []
     tokens, slots = max_tokens, max(max_tokens * SLOTS_PER_TOKEN, _MIN_SLOTS)
     found, is_cut_short = None, False
@@ -145,8 +145,11 @@ def _notices(figures: list[Figure], is_cut_short: bool, class_words: ClassWords)
     if too_deep := sum(figure.stack.too_deep for figure in figures):
         left_out = counted(too_deep, "span")
         yield f"The stacks are cut short at {MAX_LANES} rows, which leaves out {left_out}."
-    if class_words.has_gaps:
-        yield "The classes' words are not shown, since their grammar is unknown. Pass it: grammar=."
+    if class_words.lacked_grammar:
+        yield (
+            "The classes' words are not shown, since their grammar is unknown. Pass the pipeline "
+            "or the grammar: render(doc, nlp) or render(doc, grammar=...)."
+        )
 
 
 def _is_only_parsed(item: object) -> bool:

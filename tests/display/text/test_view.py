@@ -1,4 +1,3 @@
-import gc
 import html
 import re
 from itertools import combinations, repeat
@@ -13,12 +12,11 @@ from spacy.vocab import Vocab
 
 from spacy_cxg import Grammar, load_grammar, read_attention
 from spacy_cxg.display import render, to_displacy
-from spacy_cxg.display.text import class_words, stacking
+from spacy_cxg.display.text import stacking
 from spacy_cxg.display.text.annotations import SortedSpans
 from spacy_cxg.display.text.class_words import typical_words
 from spacy_cxg.errors import AnnotationError, SettingError
 from spacy_cxg.grammar import WordClasses
-from spacy_cxg.grammar.grammar import grammars_in_memory
 from tests import models
 from tests.display.browser import HOSTILE, fits_width, lowest_contrast, stays_text
 
@@ -50,28 +48,17 @@ def test_overlapping_spans_never_share_a_lane(selected, others):
             assert a.lane < b.lane if a.is_selected > b.is_selected else a.lane != b.lane
 
 
-def test_a_class_shows_its_words_with_no_grammar_given(nlp):
-    assert "<small>soup, tea, café</small>" in render(nlp(TEXT))
+def test_a_class_shows_its_words(nlp):
+    assert "<small>soup, tea, café</small>" in render(nlp(TEXT), nlp)
+    assert "render(doc, nlp)" in render(nlp(TEXT)).notices[0]
 
 
 @pytest.mark.parametrize("name", ["core/en-1", "c2xg/en"])
-def test_a_stored_doc_finds_its_named_grammar(name, request, make_nlp, monkeypatch):
+def test_a_stored_doc_finds_its_named_grammar(name, request, make_nlp):
     grammar = request.getfixturevalue("english") if name == "c2xg/en" else load_grammar(name)
     doc = make_nlp(grammar, selection="all")("We came back the next week, and paid a lot of money.")
-    monkeypatch.setattr(class_words, "grammars_in_memory", list)
     page = render(DocBin(docs=[doc]).get_docs(spacy.blank("en").vocab))
     assert "<small>" in page and page == render(doc, grammar=grammar)
-
-
-def test_the_list_of_grammars_keeps_none_alive():
-    def listed():
-        return [found for found in grammars_in_memory() if found.patterns[:1] == ("okapi",)]
-
-    grammar = Grammar(["okapi"])
-    assert listed() == [grammar]
-    del grammar
-    gc.collect()
-    assert listed() == []
 
 
 def test_typical_words_are_those_that_can_fill_the_slot(toy):
@@ -95,7 +82,7 @@ def test_every_source_of_candidates(toy, nlp, make_nlp):
     assert sorted(labels(render(doc, nlp, candidates=True))) == sorted(expected)
     assert list(doc.spans) == ["cxg"] and labels(render(stored)) == expected[:2]
     assert render(stored, candidates=True) == render(stored, candidates="all")
-    assert render(stored, candidates=True) == render(doc, nlp, candidates=True)
+    assert render(stored, grammar=toy, candidates=True) == render(doc, nlp, candidates=True)
     with pytest.raises(AnnotationError, match="only the selected spans"):
         render(doc, candidates=True)
 
@@ -115,7 +102,7 @@ def test_empty_views_say_why(nlp):
 
 def test_a_view_that_is_cut_short_says_so(nlp, make_nlp, monkeypatch):
     doc = nlp(TEXT)
-    assert not render([doc, doc], max_tokens=16).notices
+    assert not render([doc, doc], nlp, max_tokens=16).notices
     for docs, limit in [(doc, 5), (repeat(doc), 16), (repeat(doc), 20)]:
         page = render(docs, max_tokens=limit)
         assert f"cut short: it shows the first {limit} tokens" in page
