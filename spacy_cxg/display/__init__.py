@@ -1,4 +1,8 @@
-"""HTML views, for notebooks and as single files that work offline."""
+"""HTML views, for notebooks and as single files that work offline.
+
+`text/` has `render`, `parse/` has `render_parse`, and `explorer/` has `explore`; start with the
+`view.py` of each. `page.py` fills the `templates/`, and inlines the files of `static/`.
+"""
 
 from .explorer.view import explore
 from .page import Page

@@ -24,7 +24,7 @@ _JSON_ESCAPES = {ord(character): f"\\u{ord(character):04x}" for character in "<>
 class Page(str):
     """HTML, as a string that shows itself in a notebook.
 
-    notices: What the page says that it leaves out.
+    notices: The page's own sentences about what it leaves out.
     """
 
     notices: Sequence[str] = ()
@@ -34,7 +34,7 @@ class Page(str):
         return self._in_notebook
 
     def _repr_pretty_(self, printer: Any, cycle: bool) -> None:
-        """A notebook would store the whole string a second time."""
+        """Give IPython a short text form, or a notebook would store the HTML twice."""
         printer.text(f"<Page of {len(self):,} characters>")
 
     def to_disk(self, path: StrPath) -> None:
@@ -96,7 +96,7 @@ def counted(number: int, noun: str) -> str:
 
 
 def showable(text: str) -> str:
-    """Replace the characters that a page cannot hold or must not obey."""
+    """Replace the characters that HTML forbids or that would reverse the text."""
     return str(_UNSHOWABLE.sub("\ufffd", text))
 
 

@@ -211,7 +211,7 @@ cdef class Kernel:
         return group
 
     cdef SpanC make_span(self, Doc doc, object strings, Words& words, Match match) except *:
-        # The doc may have another vocab than the last, or a memory zone may have freed the label.
+        # The cached hash may be unknown here: docs differ in vocab, and memory zones free strings.
         label = self.label_hashes[match.construction]
         if label is None or label not in strings:
             label = strings.add(self.labels[match.construction], allow_transient=False)

@@ -67,7 +67,7 @@ class Statistics:
                     examples.setdefault(key, text)
 
     def __getstate__(self) -> dict[str, object]:
-        """Only the totals travel between processes: a copy can be merged, but not added to."""
+        """Pickle only the totals. A copy can be passed to `merge`, but cannot count more docs."""
         return {name: getattr(self, name) for name in (*_TOTALS, "_counts", "_examples")}
 
     @property

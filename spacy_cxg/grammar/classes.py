@@ -67,7 +67,7 @@ class WordClasses:
         return self._index.find(word.encode("utf-8", "replace"))
 
     def words(self, number: int, n: int | None = 10) -> list[str]:
-        """Return the `n` commonest words of a class, or with None all of them."""
+        """Return the `n` commonest words of a class, or all of them if `n` is None."""
         if not 0 <= number < len(self):
             known = f"Its classes are <0> to <{len(self) - 1}>" if self else "It has none"
             raise GrammarError(f"the grammar has no word class <{number}>. {known}.")

@@ -48,12 +48,14 @@ class Slot(str):
 
 @dataclass(frozen=True, slots=True, init=False, repr=False)
 class Construction:
-    """A sequence of slots, each filled by one token."""
+    """A sequence of slots, each filled by one token. Two with the same slots are equal.
+
+    pattern: The slots with spaces between, such as `too ADJ to VERB`.
+    """
 
     slots: tuple[Slot, ...]
 
     def __init__(self, pattern: str) -> None:
-        """Read a pattern such as `too ADJ to VERB`, or raise a PatternError."""
         written = pattern.split(maxsplit=MAX_SLOTS)
         if not written:
             raise PatternError("the pattern is empty. Write at least one slot.")
@@ -93,8 +95,8 @@ class Usage(NamedTuple):
 def standardize(patterns: Iterable[str]) -> tuple[tuple[str, ...], tuple[Slot, ...]]:
     """Check patterns. Return them as `Construction.pattern` writes them, and their distinct slots.
 
-    Patterns that are written so already, as a saved grammar's are, cost one parse for each
-    distinct slot and not one each.
+    A saved grammar's patterns are in that form already, and then only their distinct slots are
+    parsed, which is much faster.
     """
     patterns = tuple(patterns)
     written = dict.fromkeys(" ".join(patterns).split(" ")) if patterns else {}

@@ -72,8 +72,10 @@ class Grammar:
     ) -> "Grammar":
         """Make a grammar from patterns such as "too ADJ to VERB". `#` starts a comment.
 
+        lang: A spaCy language code. By default the base's.
         base: A grammar that lends its language, word classes, tagger and spelling, so that
             patterns copied from its labels mean the same here.
+        meta: JSON values to store, such as name and license.
         source: What error messages call the patterns.
         """
         lender = cls([]) if base is None else base
@@ -90,7 +92,7 @@ class Grammar:
 
     @cached_property
     def constructions(self) -> tuple[Construction, ...]:
-        """The constructions, in order. Extraction needs only `patterns`, so these are made late."""
+        """The constructions, in order. `patterns` has the same as strings."""
         return tuple(map(Construction, self.patterns))
 
     @property
@@ -110,7 +112,7 @@ class Grammar:
 
     @property
     def description(self) -> str:
-        """Enough to tell two grammars apart in a message."""
+        """The name, size and fingerprint, to tell two grammars apart in a message."""
         name = self.meta.get("name", "without a name")
         return f"{name} ({len(self):,} constructions, fingerprint {self.fingerprint[:8]})"
 

@@ -31,7 +31,7 @@ def normalize(text: str) -> str:
     if text.isascii():
         return text
     text = unicodedata.normalize("NFC", text.translate(_INVISIBLE) or text)
-    # Alone, a curly mark is a quotation mark, and taggers have entries for those.
+    # A curly mark on its own is a quotation mark, which the taggers know as it is.
     return text.translate(_CURLY_APOSTROPHES) if len(text) > 1 else text
 
 
@@ -81,11 +81,11 @@ class Spelling:
         ]
 
     def is_negation(self, token: str) -> bool:
-        """Whether this token lends its first letter to the one before it."""
+        """Whether this token is an `n't` whose `n` is spelled as part of the word before it."""
         return self.split_apostrophes and normalize(token).lower() == NEGATION
 
     def mask(self, word: str) -> str | None:
-        """Return the placeholder that a word with digits fills besides its own slot."""
+        """Return the slot that a word with digits fills besides its own: `<num>` or `00th`."""
         if word.isalpha():
             return None
         if is_number(word):

@@ -71,13 +71,13 @@ def encode(parts: Parts) -> bytes:
     buffer = io.BytesIO()
     with zipfile.ZipFile(buffer, "w") as archive:
         for name, content in members.items():
-            # A bare ZipInfo has a fixed date.
+            # A ZipInfo has a fixed date by default, where a plain name would get today's.
             archive.writestr(zipfile.ZipInfo(name), content, zipfile.ZIP_DEFLATED)
     return buffer.getvalue()
 
 
 def fingerprint(parts: Parts) -> str:
-    """Trained models store this, so it must stay the same for a grammar in every release."""
+    """Return a grammar's digest. Trained models store it, so it must never change."""
     tagger = parts.tagger and parts.tagger.to_dict()
     described = [parts.patterns, parts.lang, asdict(parts.spelling), parts.classes.tags, tagger]
     text = json.dumps(described, sort_keys=True).encode()
@@ -156,7 +156,7 @@ def _read_member(archive: zipfile.ZipFile, name: str) -> bytes:
     if member.compress_type not in (zipfile.ZIP_STORED, zipfile.ZIP_DEFLATED):
         raise ValueError(f"{name} has an unknown compression method")
     with archive.open(member) as stream:
-        # With a size, no more is inflated than the archive declares.
+        # Giving a size stops a member from inflating past what the archive declares.
         return stream.read(member.file_size + 1)
 
 

@@ -118,7 +118,7 @@ class RuleTagger:
 
 
 def suffix_of(word: str, length: int) -> str:
-    """A suffix needs a stem, and words under four letters have none."""
+    """Return the last letters, or "" if they are the whole word or it has under four letters."""
     return word[-length:] if len(word) > max(length, 3) else ""
 
 

@@ -1,4 +1,8 @@
-"""Learning a grammar from text. docs/induction.md describes the method."""
+"""Learning a grammar from text. docs/induction.md describes the method.
+
+Start with `learner.py`, which opens what the user gave (`resources.py`), runs the `stages.py` and
+writes the `report.py`. The stages' work is in `text/`, `tagger/`, `classes/` and `constructions/`.
+"""
 
 from .constructions.code_length import DescriptionLength
 from .constructions.description import description_length

@@ -15,7 +15,7 @@ from ..datasets import Corpus
 from ..datasets.languages import blank_pipeline
 from ..errors import CxGWarning, SettingError
 from ..extras import require
-from ..grammar import Grammar, storage
+from ..grammar import Grammar
 from ..io.text import StrPath
 from ..jobs import open_workers
 from ..jobs.workspace import open_workspace
@@ -48,6 +48,8 @@ def induce(
 ) -> Grammar:
     """Learn a grammar from files or folders of text, JSONL or CoNLL-U.
 
+    corpus: Paths, or a `Corpus` to set the unit, the key or the encoding.
+    lang: A spaCy language code.
     output: A folder for the grammar, its table and its report. A killed run resumes from it.
     tagger: A tagger, a grammar that has one, a CoNLL-U treebank or a spaCy pipeline to learn one
         from, or "none". By default that of the language's default grammar.
@@ -56,12 +58,16 @@ def induce(
     meta: JSON values to store, such as name, license and sources.
     n_process, ray: Where to run. Neither changes the result.
     keep_work: Leave the stages in `output`, for a run with other settings to start from.
+    progress: Whether to print each stage.
     settings: The fields of `InductionSettings`.
     """
     chosen = InductionSettings(**settings)
     lang = blank_pipeline(lang.lower()).lang or lang
     folder = None if output is None else Path(output)
-    corpus = _open(corpus, folder)
+    if folder is not None:
+        report.check_output(folder)
+    if not isinstance(corpus, Corpus):
+        corpus = Corpus(corpus, exclude=report.files_in(folder))
     _check(corpus, chosen, meta, learns_classes=classes is None, has_vectors=vectors is not None)
     tagging = resources.open_tagging(tagger, corpus, lang)
     word_classes, class_credit = resources.open_classes(classes, tagging.spelling, lang)
@@ -69,7 +75,7 @@ def induce(
     if tagging.teacher is not None:
         require("learning a tagger", "induce", "sklearn")
 
-    with _stages(corpus, lang, chosen, folder, keep_work, n_process, ray, progress) as stages:
+    with _stages(corpus, lang, chosen, n_process, progress, ray, folder, keep_work) as stages:
         stages.read()
         rules = tagging.tagger if tagging.teacher is None else stages.learn_tagger(tagging.teacher)
         stages.tokenize(rules, tagging.spelling)
@@ -114,10 +120,14 @@ def learn_tagger(
     n_process: int = -1,
     progress: Progress | bool = False,
 ) -> Grammar:
-    """Learn a rule tagger. It comes in a grammar with no constructions, to lend it to others.
+    """Learn a rule tagger. Return it as a grammar with no constructions, for `induce` or `base`.
 
     source: CoNLL-U files or folders, or a loaded pipeline whose output on `text` to imitate.
-    text: Plain text, whose words join the lexicon.
+    lang: A spaCy language code.
+    text: Files or folders of plain text, whose words join the lexicon.
+    encoding: That of the files. By default it is detected.
+    meta: JSON values to store, such as license and sources.
+    n_process, progress: As for `induce`.
     """
     lang = blank_pipeline(lang.lower()).lang or lang
     corpus = text if isinstance(text, Corpus) else Corpus(text or [], encoding=encoding)
@@ -130,23 +140,13 @@ def learn_tagger(
     assert tagging.teacher is not None
     if text or isinstance(tagging.teacher, Language):
         require("learning a tagger with plain text", "induce", "sklearn")
-        with _stages(
-            corpus, lang, InductionSettings(), None, False, n_process, None, progress
-        ) as stages:
+        with _stages(corpus, lang, InductionSettings(), n_process, progress) as stages:
             stages.read()
             tagger = stages.learn_tagger(tagging.teacher)
     else:
         tagger = fit_tagger(tagging.teacher, lang)
     credit = {**(tagging.credit or {}), **(meta or {})}
     return Grammar([], lang, tagger=tagger, meta={"origin": "induction", "tagger": credit})
-
-
-def _open(corpus: CorpusSource, output: Path | None) -> Corpus:
-    if output is not None and output.suffix == storage.SUFFIX:
-        raise SettingError(f"{output}: the output is a folder. Give it a name without .cxg.")
-    if output is not None:
-        report.check_replaceable(output)
-    return corpus if isinstance(corpus, Corpus) else Corpus(corpus, exclude=report.files_in(output))
 
 
 def _check(
@@ -176,11 +176,11 @@ def _stages(
     corpus: Corpus,
     lang: str,
     settings: InductionSettings,
-    output: Path | None,
-    keep_work: bool,
     n_process: int,
-    ray: str | None,
     progress: Progress | bool,
+    ray: str | None = None,
+    output: Path | None = None,
+    keep_work: bool = False,
 ) -> Iterator[Stages]:
     with ExitStack() as stack:
         workers = stack.enter_context(open_workers(n_process, ray))

@@ -21,7 +21,10 @@ class Timing(NamedTuple):
 
 
 class Progress:
-    """Prints a line for each stage to standard error, and in a terminal also a bar."""
+    """Prints a line for each stage to standard error, and in a terminal also a bar.
+
+    It keeps each stage's `timings`, and the names of the stages that were `reused`.
+    """
 
     def __init__(self, show: bool = True) -> None:
         self.show = show

@@ -8,10 +8,10 @@ from typing import Any
 import numpy
 
 from ..datasets import Corpus
-from ..errors import OutputError
+from ..errors import OutputError, SettingError
 from ..grammar import Grammar, storage
 from ..io.output import atomic_write
-from ..io.tables import csv_cell
+from ..io.tables import csv_line, markdown
 from .constructions.encoding import Encoder
 from .constructions.selection import LAYERS
 
@@ -27,8 +27,10 @@ def files_in(output: Path | None) -> list[Path]:
     return [] if output is None else [output / name for name in names]
 
 
-def check_replaceable(output: Path) -> None:
-    """The folder may be one of the user's, with a report of their own in it."""
+def check_output(output: Path) -> None:
+    """Refuse a file's name, and a folder in which the run would replace the user's own files."""
+    if output.suffix == storage.SUFFIX:
+        raise SettingError(f"{output}: the output is a folder. Give it a name without .cxg.")
     for name, mark in ((TABLE_NAME, "Bits saved"), (REPORT_NAME, _BEST)):
         if (path := output / name).is_file() and mark.encode() not in path.read_bytes():
             raise OutputError(
@@ -60,13 +62,13 @@ def summarize(
 
 
 def write(grammar: Grammar, gains: Sequence[int], output: Path) -> None:
-    """Each file is replaced whole, and the grammar last."""
-    lines = ["Construction,Explained,Frequency,Bits saved,Examples"]
+    """Write the three files, each atomically and the grammar last."""
+    lines = [csv_line(["Construction", "Explained", "Frequency", "Bits saved", "Examples"])]
     for pattern, gain in zip(grammar.patterns, gains, strict=True):
         frequency, examples = grammar.usage[pattern]
         cells = pattern, _explain(grammar, pattern), frequency, gain, " | ".join(examples)
-        lines.append(",".join(csv_cell(str(cell)) for cell in cells))
-    contents = grammar.to_bytes(), "\r\n".join([*lines, ""]).encode(), describe(grammar).encode()
+        lines.append(csv_line(cells))
+    contents = grammar.to_bytes(), "".join(lines).encode(), describe(grammar).encode()
     for path, content in reversed(list(zip(files_in(output), contents, strict=True))):
         with atomic_write(path) as stream:
             stream.write(content)
@@ -121,6 +123,5 @@ def _explain(grammar: Grammar, pattern: str) -> str:
 
 
 def _table(header: list[str], rows: Iterable[Sequence[object]]) -> str:
-    cells = [header, ["---"] * len(header), *rows]
-    escaped = ([" ".join(str(cell).replace("|", r"\|").split()) for cell in row] for row in cells)
-    return "\n".join(f"| {' | '.join(row)} |" for row in escaped)
+    escaped = ([" ".join(str(cell).replace("|", r"\|").split()) for cell in row] for row in rows)
+    return markdown([header, *escaped])

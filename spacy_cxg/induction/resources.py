@@ -39,6 +39,7 @@ class Tagging(NamedTuple):
 
 
 def open_tagging(source: TaggerSource, corpus: Corpus, lang: str) -> Tagging:
+    """Open whatever `induce` takes as its `tagger`."""
     if source is None:
         return _usual_tagging(corpus, lang)
     if isinstance(source, str) and source.lower() == NO_TAGGER:
@@ -59,7 +60,7 @@ def open_tagging(source: TaggerSource, corpus: Corpus, lang: str) -> Tagging:
         return Tagging(teacher=source, credit=_credit({**source.meta, "name": name}))
     if source.tagger is None:
         raise SettingError(f"the grammar {source.description} has no tagger. Name another.")
-    # Masked digits serve only the published grammars' own patterns.
+    # mask_digits is not copied: only the published grammars have slots such as `00th`.
     spelling = Spelling(split_apostrophes=source.spelling.split_apostrophes)
     return Tagging(
         source.tagger, spelling, credit=source.meta.get("tagger") or _credit(source.meta)
@@ -113,7 +114,7 @@ def open_vectors(source: VectorSource, lang: str) -> VectorSource:
     if not isinstance(source, Language):
         if not _is_pipeline(source):
             check_readable(source)
-            if Path(source).is_file():  # Looking into a pipe would use up its first lines.
+            if Path(source).is_file():  # Reading a pipe would use up its first lines.
                 with closing(vector_lines(source)) as lines:
                     list(islice(lines, 100))
             return source
@@ -124,7 +125,7 @@ def open_vectors(source: VectorSource, lang: str) -> VectorSource:
 
 
 def _is_pipeline(source: StrPath) -> bool:
-    """What is no path at all may be an installed pipeline's name."""
+    """Whether this is a pipeline's folder, or no path, and so perhaps a package's name."""
     return not os.path.exists(source) or Path(source, "config.cfg").is_file()  # noqa: PTH110
 
 

@@ -23,15 +23,16 @@ _RANGES = {
 class InductionSettings:
     """The settings of `induce`. docs/induction.md explains them.
 
-    max_constructions: The most that the grammar may have.
-    max_slots: The most that a construction may have. The fewest is three.
+    max_constructions: The most constructions that the grammar may have.
+    max_slots: The most slots that a construction may have. The fewest is three.
     min_count: The fewest matches of a candidate in one part of the search.
     min_association: The least ΔP between a pattern and a slot that extends it.
-    min_sources: In how many files a construction must be at home.
+    min_sources: How many of the corpus's files must use a construction regularly: twice or more,
+        and at no less than a quarter of its overall rate.
     n_classes: The number of word classes; None fits it to the vocabulary, and 0 means none.
     held_out_words: Half of the corpus is held out for selection, but no more than this.
     seed: Draws the held-out text, the vectors and the classes.
-    shard_chars: The size of one worker's task. The search takes a few shards at a time.
+    shard_chars: The characters in one worker's task. The search takes a few shards at a time.
     """
 
     max_constructions: int = 20_000
@@ -49,7 +50,7 @@ class InductionSettings:
             value = getattr(self, name)
             if value is None and name == "n_classes":
                 continue
-            if isinstance(value, numpy.number):  # as from a sweep; it could not be saved as JSON
+            if isinstance(value, numpy.number):  # JSON cannot hold NumPy's numbers.
                 object.__setattr__(self, name, value := value.item())
             kind = int | float if name == "min_association" else int
             if not (isinstance(value, kind) and least <= value <= most):

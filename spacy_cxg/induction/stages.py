@@ -1,6 +1,7 @@
 """The stages of a run. Each is kept in the workspace, and skipped if it is there already."""
 
 from collections.abc import Callable, Iterable, Iterator, Sequence
+from dataclasses import dataclass
 from functools import partial
 from typing import TypeVar
 
@@ -9,13 +10,13 @@ from spacy.language import Language
 
 from ..datasets import Corpus
 from ..errors import InputError
-from ..grammar import Grammar, RuleTagger, Spelling, Usage, WordClasses
+from ..grammar import TAGS, Grammar, RuleTagger, Spelling, Usage, WordClasses
 from ..jobs import Workers, in_batches
 from ..jobs.workspace import Arrays, Workspace, make_key
 from .classes.clustering import MIN_VECTORS, cluster, words_to_cluster
 from .classes.vectors import Vectors, epochs_for, file_vectors, pipeline_vectors, train_vectors
 from .constructions import candidates, examples, selection
-from .constructions.association import CountPairs, Edges, strong_links
+from .constructions.association import Edges, count_pairs, strong_links
 from .constructions.encoding import Encoder
 from .constructions.matching import Matcher
 from .progress import Progress
@@ -23,14 +24,14 @@ from .resources import VectorSource
 from .settings import InductionSettings
 from .tagger.learning import Tagged, fit_tagger
 from .tagger.treebanks import tag_with_model
-from .text.shards import Shard, TextShard, Tokenize, cut_corpus, evenly, tokenize_shard
+from .text.shards import Shard, TextShard, cut_corpus, evenly, tag_shard, tokenize_shard
 from .text.tokens import Ints
-from .text.vocabulary import Vocabulary, take_census
+from .text.vocabulary import Vocabulary, add_censuses, take_census
 
 Result = TypeVar("Result")
 
 MIN_WORDS = 10_000
-# Samples, in characters. These stages run in one process, so their cost must not grow.
+# The most characters read by the stages that run in one process, however large the corpus is.
 MODEL_SAMPLE = 3_000_000
 LEXICON_SAMPLE = 60_000_000
 VECTOR_SAMPLE = 300_000_000
@@ -44,24 +45,18 @@ def too_little_text(corpus: Corpus, n_words: int) -> InputError:
     )
 
 
+@dataclass
 class Stages:
-    """Call the methods in order. `_key` sums up all that has decided the run so far."""
+    """One run. Call the methods in order: each stage's key is made from that of the one before."""
 
-    def __init__(
-        self,
-        corpus: Corpus,
-        lang: str,
-        settings: InductionSettings,
-        workspace: Workspace,
-        workers: Workers,
-        progress: Progress,
-    ) -> None:
-        self.corpus = corpus
-        self.lang = lang
-        self.settings = settings
-        self.workspace = workspace
-        self.workers = workers
-        self.progress = progress
+    corpus: Corpus
+    lang: str
+    settings: InductionSettings
+    workspace: Workspace
+    workers: Workers
+    progress: Progress
+
+    def __post_init__(self) -> None:
         self._texts: list[TextShard] = []
         self._shard_keys: list[str] = []
         self._key = ""
@@ -96,7 +91,7 @@ class Stages:
         return learned.tagger
 
     def _tag_sample(self, nlp: Language) -> list[Tagged]:
-        """Take the start of many shards, and not a few whole ones, to hear from every file."""
+        """Take the start of many shards, and not a few whole ones, to sample every file."""
         sample = evenly(self._texts, 100)
         sentences: list[Tagged] = []
         for text in self.progress.track(sample, len(sample)):
@@ -105,7 +100,7 @@ class Stages:
         return sentences
 
     def tokenize(self, tagger: RuleTagger | None, spelling: Spelling) -> None:
-        """Shards are kept one by one, as this is the longest stage."""
+        """This is the longest stage, so each shard is saved as soon as it is done."""
         method = make_key("tagger", Grammar([], self.lang, None, tagger, spelling).fingerprint)
         self._shard_keys = [make_key("tokens", text.key, method) for text in self._texts]
         self._key = make_key("tokens", self._key, method)
@@ -113,7 +108,7 @@ class Stages:
         if missing := {key: text for key, text in keys.items() if not self.workspace.load(key)}:
             with self.progress.stage("tokens and tags"):
                 texts = (self.workspace.read(text.key) for text in missing.values())
-                shards = self.workers.map(Tokenize(self.lang, spelling, tagger), texts)
+                shards = self.workers.map(partial(tag_shard, self.lang, spelling, tagger), texts)
                 for key, data in zip(
                     missing, self.progress.track(shards, len(missing)), strict=True
                 ):
@@ -127,9 +122,9 @@ class Stages:
         names = [file.name for file in self.corpus.files]
 
         def count() -> Arrays:
-            return Vocabulary.from_censuses(self._map(take_census), names).to_arrays()
+            return add_censuses(self._map(take_census), names)
 
-        vocabulary = Vocabulary.from_arrays(self._stage("vocabulary", count, names))
+        vocabulary = Vocabulary(self._stage("vocabulary", count, names))
         if vocabulary.size < MIN_WORDS:
             raise too_little_text(self.corpus, vocabulary.size)
         return vocabulary
@@ -169,13 +164,13 @@ class Stages:
 
         inputs = vectors.words, vectors.rows.tobytes(), settings.n_classes, settings.seed
         table = self._stage("word classes", learn, *inputs)["table"].tobytes()
-        return WordClasses.from_table(table, WordClasses([]).tags)
+        return WordClasses.from_table(table, TAGS)
 
     def find_candidates(self, encoder: Encoder) -> Ints:
         settings = self.settings
 
         def associate() -> Arrays:
-            return strong_links(self._map(CountPairs(encoder)), encoder.n_symbols)
+            return strong_links(self._map(count_pairs, encoder), encoder.n_symbols)
 
         classes = encoder.classes
         inputs = classes.table, classes.tags, encoder.held_out_share, settings.seed
@@ -186,7 +181,7 @@ class Stages:
             # A part is about one shard's worth of text that is not held out.
             size = round(1 / (1 - encoder.held_out_share))
             parts = in_batches(map(self._shard, range(len(self._texts))), size, lambda _: 1)
-            found = self.workers.map(candidates.Search(encoder, edges, settings), parts)
+            found = self.workers.map(partial(candidates.propose, encoder, edges, settings), parts)
             total = -(-len(self._texts) // size)
             return {"patterns": candidates.best_proposals(self.progress.track(found, total))}
 
@@ -195,9 +190,9 @@ class Stages:
 
         def count() -> Arrays:
             checks = candidates.Checks(proposed)
-            job = candidates.CountCandidates(encoder, edges, Matcher(checks.to_count))
-            counts = numpy.zeros((2, len(job.matcher)), numpy.int64)
-            for each in self._map(job):
+            matcher = Matcher(checks.to_count)
+            counts = numpy.zeros((2, len(matcher)), numpy.int64)
+            for each in self._map(candidates.count_matches, encoder, edges, matcher):
                 counts += each
             passes, matches = checks(counts, links["shares"])
             return {"patterns": proposed[passes], "counts": matches[passes]}
@@ -207,14 +202,15 @@ class Stages:
         rates = counted["counts"] / ((1 - encoder.held_out_share) * vocabulary.size)
 
         def spread() -> Arrays:
-            shards = self._map(candidates.CountBySource(encoder, Matcher(patterns)))
+            shards = self._map(candidates.count_by_source, encoder, Matcher(patterns))
             names = (file.name for file in self.corpus.files)
             sizes = dict(zip(names, vocabulary.source_sizes.tolist(), strict=True))
             runs = (run for shard in shards for run in shard)
-            return {"homes": candidates.count_homes(runs, rates, sizes)}
+            return {"files": candidates.count_sources(runs, rates, sizes)}
 
         if settings.min_sources > 1:
-            is_shared = self._stage("sources", spread)["homes"] >= settings.min_sources
+            files = self._stage("sources", spread, candidates.MIN_SOURCE_RATE)["files"]
+            is_shared = files >= settings.min_sources
             patterns, rates = patterns[is_shared], rates[is_shared]
         return patterns[numpy.cumsum(rates) <= selection.MAX_MATCHES_PER_WORD]
 
@@ -222,7 +218,7 @@ class Stages:
         limit = self.settings.max_constructions
 
         def choose() -> Arrays:
-            parts = self._map(selection.MatchHeldOut(encoder, Matcher(patterns)))
+            parts = self._map(selection.match_held_out, encoder, Matcher(patterns))
             job = selection.Select(parts, patterns, encoder, limit)
             return selection.join_layers(self.workers.map(job, selection.LAYERS), patterns, limit)
 
@@ -231,7 +227,7 @@ class Stages:
     def describe(self, encoder: Encoder, patterns: Ints) -> list[Usage]:
         with self.progress.stage("examples"):
             sample = set(evenly(range(len(self._texts)), examples.MAX_SHARDS))
-            results = self._map(examples.CountUsage(encoder, Matcher(patterns), sample))
+            results = self._map(examples.count_usage, encoder, Matcher(patterns), sample)
             return examples.gather_usage(results, len(patterns), self._shard)
 
     def _stage(self, name: str, work: Callable[[], Arrays], *inputs: object) -> Arrays:
@@ -247,7 +243,9 @@ class Stages:
         data = self.workspace.read(self._shard_keys[number])
         return Shard(number, data, self._texts[number].sources)
 
-    def _map(self, job: Callable[[Shard], Result]) -> Iterable[Result]:
+    def _map(self, function: Callable[..., Result], *arguments: object) -> Iterable[Result]:
+        """Have the workers call `function(*arguments, shard)` on every shard."""
+        job = partial(function, *arguments)
         shards = map(self._shard, range(len(self._texts)))
         return self.progress.track(self.workers.map(job, shards), len(self._texts))
 

@@ -1,4 +1,9 @@
-"""The constructicon: links between a grammar's constructions (Xu et al. 2023, appendix J)."""
+"""The constructicon: links between a grammar's constructions (Xu et al. 2023, appendix J).
+
+Start with `constructicon.py`. `profiles.py` finds the more general slots that cover each word,
+`inheritance.py` makes the links from those, and `ranking.py` finds the nearest constructions.
+`concordance.py` collects a corpus's counts and examples for the explorer.
+"""
 
 from .concordance import Concordance, Line
 from .constructicon import Constructicon

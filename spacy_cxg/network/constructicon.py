@@ -69,7 +69,10 @@ class Constructicon:
     def links(
         self, construction: Construction | str | None = None, kind: Kind | None = None
     ) -> list[Link]:
-        """Return a construction's incoming and outgoing links, or with none given, all links."""
+        """Return a construction's incoming and outgoing links, or the whole grammar's.
+
+        kind: "instance", "subpart" or "polysemy". By default, all three.
+        """
         position = None if construction is None else self._position(construction)
         return list(self._links(position, kind))
 

@@ -2,6 +2,7 @@
 
 from collections.abc import Iterable, Sequence
 from itertools import chain
+from typing import Any
 
 import numpy
 from numpy.typing import NDArray
@@ -12,16 +13,9 @@ from .profiles import Profile, Profiles
 MAX_LINKS = 5_000_000
 
 Rows = NDArray[numpy.int32]
-
-
-class _Node:
-    """A trie of the patterns. `position` is that of the construction which ends here."""
-
-    __slots__ = ("children", "position")
-
-    def __init__(self) -> None:
-        self.children: dict[str, _Node] = {}
-        self.position: int | None = None
+# A trie of the patterns: each slot leads to the next node, and _END to a construction's position.
+_Node = dict[str, Any]
+_END = ""
 
 
 def instance_links(profiles: Profiles) -> Rows:
@@ -32,7 +26,7 @@ def instance_links(profiles: Profiles) -> Rows:
     def more_general(numbers: list[int]) -> Iterable[_Node]:
         nodes = [root]
         for number in numbers:
-            nodes = [n.children[s] for n in nodes for s in covers[number] if s in n.children]
+            nodes = [n[s] for n in nodes for s in covers[number] if s in n]
         return nodes
 
     return _rows(map(more_general, profiles.constructions), "instance")
@@ -46,7 +40,7 @@ def subpart_links(profiles: Profiles) -> Rows:
         nodes: list[_Node] = []
         for number in numbers:
             slot = profiles.distinct[number].slot
-            nodes = [n.children[slot] for n in [root, *nodes] if slot in n.children]
+            nodes = [n[slot] for n in [root, *nodes] if slot in n]
             yield from nodes
 
     return _rows(map(parts, profiles.constructions), "subpart")
@@ -64,10 +58,10 @@ def polysemy_links(profiles: Profiles, nearest: NDArray[numpy.int32], edits: Row
 
 
 def are_sisters(first: Sequence[Profile], second: Sequence[Profile]) -> bool:
-    """Whether two constructions of one length fill the same frame with other words of a kind.
+    """Whether two constructions of one length differ only in words, and those are similar.
 
     Words that differ must share a tag, and all but one pair of them a class as well. In a grammar
-    with no tagger, the class has to do for both.
+    with no tagger, each pair must share a class.
     """
     without_class = 0
     for a, b in zip(first, second, strict=True):
@@ -82,24 +76,21 @@ def are_sisters(first: Sequence[Profile], second: Sequence[Profile]) -> bool:
 
 
 def _trie(profiles: Profiles) -> _Node:
-    root = _Node()
+    root: _Node = {}
     for position, numbers in enumerate(profiles.constructions):
         node = root
         for number in numbers:
-            slot = profiles.distinct[number].slot
-            if slot not in node.children:
-                node.children[slot] = _Node()
-            node = node.children[slot]
-        node.position = position
+            node = node.setdefault(profiles.distinct[number].slot, {})
+        node[_END] = position
     return root
 
 
 def _rows(found: Iterable[Iterable[_Node]], kind: str) -> Rows:
-    """`found` has, for each target in turn, the nodes at which its sources may end."""
+    """Make the rows. `found` gives, for each target, the trie's nodes that may be its sources."""
     sources: list[set[int]] = []
     count = 0
     for target, nodes in enumerate(found):
-        sources.append({node.position for node in nodes if node.position is not None} - {target})
+        sources.append({node[_END] for node in nodes if _END in node} - {target})
         if (count := count + len(sources[-1])) > MAX_LINKS:
             raise GrammarError(
                 f"the grammar has more {kind} links than the limit of {MAX_LINKS:,}. "

@@ -39,18 +39,18 @@ class Profile(NamedTuple):
 
 
 class Profiles:
-    """A grammar's distinct profiles, and each construction as their numbers."""
+    """A grammar's distinct profiles, and each construction as a list of positions among them."""
 
     def __init__(self, grammar: Grammar) -> None:
         slots = {str(slot): slot for slot in grammar.slots}
         tag_slots = _slot_tagger(grammar)
-        self.distinct: list[Profile] = []
-        self._numbers: dict[tuple[str, str], int] = {}
+        numbers: dict[tuple[Slot, str], int] = {}
         self.constructions: list[list[int]] = []
         for pattern in grammar.patterns:
             written = [slots[text] for text in pattern.split(" ")]
             tagged = zip(written, tag_slots(written), strict=True)
-            self.constructions.append([self._number(grammar, *pair) for pair in tagged])
+            self.constructions.append([numbers.setdefault(pair, len(numbers)) for pair in tagged])
+        self.distinct = [_profile(grammar, slot, tag) for slot, tag in numbers]
 
     def __getitem__(self, position: int) -> list[Profile]:
         return [self.distinct[number] for number in self.constructions[position]]
@@ -58,19 +58,13 @@ class Profiles:
     def __len__(self) -> int:
         return len(self.constructions)
 
-    def _number(self, grammar: Grammar, slot: Slot, tag: str) -> int:
-        if (slot, tag) not in self._numbers:
-            self._numbers[slot, tag] = len(self.distinct)
-            self.distinct.append(_profile(grammar, slot, tag))
-        return self._numbers[slot, tag]
-
 
 def _profile(grammar: Grammar, slot: Slot, tag: str) -> Profile:
     if slot.level != "word":
         return Profile(slot)
     word = str(slot.value)
     usual_tag = grammar.tagger.lexicon.get(word, tag) if grammar.tagger else ""
-    if tag == _UNKNOWN:  # The rules spread it from the stand-ins.
+    if tag == _UNKNOWN:  # A rule copied the tag of an unknown neighbour.
         tag = usual_tag
     number = grammar.classes.class_of(word)
     has_class = number is not None and (not tag or {tag, usual_tag} & {*grammar.classes.tags})

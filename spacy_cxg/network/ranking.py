@@ -1,4 +1,4 @@
-"""Each construction's k nearest, by equation 12."""
+"""Each construction's k nearest, by equation 12 of Xu et al. (2023)."""
 
 from collections import defaultdict
 from itertools import chain, count
@@ -6,8 +6,8 @@ from typing import NamedTuple
 
 import numpy
 from numpy.typing import NDArray
-from tqdm import tqdm
 
+from ..jobs.progress import progress_bar
 from ._nearest import EditRanker
 from .profiles import Profiles
 from .similarity import ClassSpace, EmbeddingSpace
@@ -45,9 +45,6 @@ def rank(profiles: Profiles, space: ClassSpace | EmbeddingSpace, k: int, gamma: 
         numpy.zeros(shape, numpy.int32),
     )
     ranker = make_ranker(profiles)
-    with tqdm(desc="Linking", total=size, delay=1, leave=False, disable=None) as progress:
-        for start in range(0, size, _BLOCK):
-            cosines = space.cosines(start, start + _BLOCK)
-            ranker.rank(start, cosines, gamma, *found)
-            progress.update(len(cosines))
+    for start in progress_bar(range(0, size, _BLOCK), "Linking", " blocks"):
+        ranker.rank(start, space.cosines(start, start + _BLOCK), gamma, *found)
     return found

@@ -1,4 +1,4 @@
-"""What a constructicon is made of."""
+"""The links and neighbours that a constructicon returns."""
 
 from typing import Literal, NamedTuple, get_args
 
@@ -9,8 +9,9 @@ KINDS: tuple[Kind, ...] = get_args(Kind)
 class Link(NamedTuple):
     """A link between two constructions, given by their patterns.
 
-    source: The more general, or the shorter. Polysemy has no direction: there it is the first in
-        the grammar.
+    kind: "instance", "subpart" or "polysemy".
+    source: The more general or the shorter one. For polysemy, the first in the grammar.
+    target: The other one.
     direct: False if an instance or subpart link follows from two others of its kind.
     """
 

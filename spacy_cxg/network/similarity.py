@@ -1,4 +1,4 @@
-"""The cosines of equation 11: between trained embeddings, or between bags of word classes."""
+"""Cosines between constructions (Xu et al. 2023, equation 11), from embeddings or word classes."""
 
 from collections import Counter, defaultdict
 from math import hypot
@@ -40,7 +40,10 @@ class EmbeddingSpace:
 
 
 class ClassSpace:
-    """Counts of a construction's tags and word classes. A word with no class stands for itself."""
+    """Counts of a construction's tags and word classes. A word with no class stands for itself.
+
+    The sparse product is done here, since SciPy is not part of a plain install.
+    """
 
     def __init__(self, profiles: Profiles) -> None:
         features = [_features(profile) for profile in profiles.distinct]

@@ -17,6 +17,7 @@ class Tally:
     def add(
         self, keys: numpy.ndarray, values: numpy.ndarray, rows: numpy.ndarray | None = None
     ) -> None:
+        """Add a value for each key. A key keeps the first row that came with it."""
         rows = numpy.empty((len(keys), 0), numpy.int32) if rows is None else rows
         self._parts.append((keys, values, rows))
         self._size += len(keys)
@@ -31,7 +32,7 @@ class Tally:
         )
         if not len(keys):
             return keys, values, rows
-        order = numpy.argsort(keys, kind="stable")  # which merges sorted parts quickly
+        order = numpy.argsort(keys, kind="stable")  # This sort merges sorted parts quickly.
         keys = keys[order]
         firsts = numpy.flatnonzero(numpy.concatenate([[True], keys[1:] != keys[:-1]]))
         sums = numpy.add.reduceat(values[order], firsts)

@@ -71,7 +71,7 @@ def test_one_files_own_pattern_can_be_left_out(tmp_path):
     shared, own = PATTERNS[:2]
     for seed, patterns in enumerate([[shared, own], [shared], [shared]]):
         sentences = planted.make_sentences(patterns, 500, seed)
-        # A stray match elsewhere does not make a pattern common property.
+        # A few matches in another file are not regular use.
         stray = planted.make_sentences([own], 3, seed)
         planted.write(tmp_path / f"{seed}.txt", sentences + stray)
     assert own in induce(tmp_path, "xx", **OPTIONS)

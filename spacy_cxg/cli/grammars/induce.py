@@ -28,16 +28,16 @@ def induce(
         str | None, Option(help="A grammar or a file whose word classes to use.")
     ] = None,
     n_classes: Annotated[
-        int | None, Option(help="How many to learn. By default it suits the vocabulary.")
+        int | None, Option(help="How many classes. By default it suits the vocabulary.")
     ] = None,
     max_constructions: Annotated[
-        int, Option(help="The most that the grammar may have.")
+        int, Option(help="The most constructions to keep.")
     ] = InductionSettings.max_constructions,
     max_slots: Annotated[
-        int, Option(help="The most in a construction.")
+        int, Option(help="The most slots in a construction.")
     ] = InductionSettings.max_slots,
     min_sources: Annotated[
-        int, Option(help="In how many files a construction must be at home.")
+        int, Option(help="How many of the files must use a construction regularly.")
     ] = InductionSettings.min_sources,
     min_count: Annotated[
         int, Option(help="The fewest matches of a candidate in one part of the search.")
@@ -46,10 +46,10 @@ def induce(
         float, Option(help="The least ΔP between a pattern and its next slot.")
     ] = InductionSettings.min_association,
     held_out_words: Annotated[
-        int, Option(help="The most to hold out for selection.")
+        int, Option(help="The most words to hold out for selection.")
     ] = InductionSettings.held_out_words,
     seed: Annotated[
-        int, Option(help="For the held-out text and the classes.")
+        int, Option(help="Draws the held-out text and the classes.")
     ] = InductionSettings.seed,
     meta: MetaFile = None,
     unit: Annotated[Unit, Option(help="Use paragraph for hard-wrapped text.")] = Unit.line,

@@ -63,7 +63,7 @@ def tagger(
 
 
 def _without(treebank: list[str], test: list[CorpusFile], encoding: str | None) -> list[StrPath]:
-    """A treebank's folder holds its test set, and learning from that would flatter the score."""
+    """Leave out the test set, which a treebank's folder holds too: it would inflate the score."""
     tested = {Path(file.path).resolve() for file in test}
     paths = []
     for file in treebank_files(treebank, encoding):

@@ -25,7 +25,7 @@ class Map(NamedTuple):
 
 
 def check_projection(projection: str) -> None:
-    """Refuse at once what `project` would refuse after the network is built."""
+    """Check the projection before the slow work of building the network."""
     if projection not in get_args(Projection):
         raise SettingError(f'the projection is {projection!r}. Use "pca" or "tsne".')
     if projection == "tsne":
@@ -35,7 +35,7 @@ def check_projection(projection: str) -> None:
 def project(
     vectors: NDArray[numpy.float32], order: list[int], projection: Projection, seed: int
 ) -> Map:
-    """Map unit vectors to two dimensions. If not all can be, the first of `order` are."""
+    """Map unit vectors to two dimensions. t-SNE maps only the first points of `order`."""
     if projection == "pca" or len(order) < 3 or not vectors.var(axis=0).any():
         points, method = _principal_components(vectors[order])
     else:
@@ -51,6 +51,7 @@ def project(
 
 
 def _principal_components(vectors: NDArray[numpy.float32]) -> tuple[NDArray[numpy.float64], str]:
+    """This uses NumPy, so that the default map needs no scikit-learn."""
     centred = vectors.astype(numpy.float64) - vectors.mean(axis=0)
     centred = numpy.pad(centred, [(0, 0), (0, max(2 - centred.shape[1], 0))])
     variances, axes = numpy.linalg.eigh(centred.T @ centred)

@@ -28,7 +28,8 @@ def explore(
 
     network: A constructicon, or the grammar for one. If it has embeddings, the page has a map.
     concordance: The frequencies and lines of a corpus. By default, those that an induced grammar
-        has from its own.
+        carries.
+    title: The page's heading. By default it names the grammar.
     projection: How to make the map. "tsne" needs scikit-learn, and takes the `seed`.
     """
     check_projection(projection)
@@ -89,7 +90,7 @@ def _describe_slots(network: Constructicon) -> dict[str, Any]:
 
 
 def _describe_links(network: Constructicon) -> dict[str, Any]:
-    """Flat lists of whole numbers take a third of the room of records."""
+    """Use flat lists of whole numbers, which take a third of the space of JSON records."""
     nearest, semantic, edits = network.ranking
     return {
         "links": {kind: network.rows(kind).ravel().tolist() for kind in KINDS},

@@ -25,7 +25,7 @@ class SortedSpans:
 
 
 class Annotations:
-    """Read once for a doc, however many of its sentences are shown."""
+    """A doc's spans and attention, gathered once however many of its sentences are shown."""
 
     def __init__(
         self,

@@ -67,11 +67,13 @@ def render(
     docs: Processed docs, or spans of them such as sentences. FCG results, and docs that have a
         parse but no constructions, go to `render_parse`.
     nlp: Their pipeline. It gives the grammar, the candidates, and R-HGAT's attention.
-    grammar: Where to look up the classes' words, if not in the pipeline's.
+    grammar: Where to look up the classes' words. By default the pipeline's, or with no `nlp` a
+        shipped or cached grammar that fits the doc.
     candidates: Also show the matches that were not selected: those that `nlp` finds, or with no
         `nlp` those that the component stored. A string names their span group.
     component: Whose attention to show, if several components have an R-HGAT layer.
-    names: A heading for each doc.
+    spans_key, aspects_key: The span groups to show.
+    title, names: The page's heading, and one for each doc.
     max_tokens: The page ends after this many, and says so.
     page: Whether to return a whole document, or a fragment to put into another.
     """
@@ -117,7 +119,7 @@ def render(
                 weights_of(found.attention, laid_out.bands, aspects),
             )
         )
-        # An empty doc counts too, or there would be no limit to those.
+        # An empty doc counts as one token, so that a stream of them ends too.
         tokens -= max(len(laid_out.shown), 1)
         slots -= sum(len(band.tokens) for band in laid_out.bands)
         if is_cut_short := laid_out.shown.stop < part.end:

@@ -41,7 +41,7 @@ cdef class DocReader:
         reserve(words.positions, doc.length)
         reserve(words.symbols, doc.length)
         reserve(words.tagger_words, doc.length)
-        for i in range(min(doc.length, 64)):  # Further on, the processor sees the pattern itself.
+        for i in range(min(doc.length, 64)):  # After these, the processor prefetches by itself.
             prefetch(&doc.c[i].lex.orth)
             prefetch(&doc.c[i].sent_start)
         for i in range(doc.length):
@@ -67,7 +67,7 @@ cdef class DocReader:
             count += 1
         if count > stretch_start:
             words.stretches.push_back(Stretch(stretch_start, count, True))
-        if not has_sentences:  # so each paragraph stands for one
+        if not has_sentences:  # Then each paragraph counts as a sentence.
             for k in range(words.stretches.size()):
                 words.stretches[k].ends_sentence = True
         if self.use_doc_tags and count:
@@ -132,7 +132,7 @@ cdef class DocReader:
         return 0
 
     cdef int assign_tags(self, Words& words) except -1 nogil:
-        """Run the tagger, and take the class from each word whose tag allows none."""
+        """Run the tagger, and remove the class of each word whose tag allows none."""
         cdef vector[int8_t] tags
         cdef Stretch stretch
         cdef size_t k

@@ -1,6 +1,6 @@
 """The grammars that come with the package. projects/induce/ rebuilds them.
 
-A name always means the same grammar, since configs name the one that they train with. A grammar
+A name always means the same grammar, since training configs refer to it by name. A grammar
 that is learned anew gets the next number.
 """
 

@@ -12,7 +12,7 @@ from ..spelling import Spelling
 
 SETTINGS = ("lang", "base")
 
-# In `the #1 fan`, a comment would silently swallow most of the pattern.
+# `#` before a digit starts no comment, or most of `the #1 fan` would be dropped silently.
 _COMMENT = re.compile(r"^\s*#|\s#(?!\d)")
 _SETTING = re.compile(r"\s*#!\s*(\w+)\s*[:=]?\s*(.*)")
 _C2XG_NOTATION = re.compile(r"\s*(\d+:\s*)?\[ .* \]\s*")

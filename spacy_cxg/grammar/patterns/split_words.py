@@ -10,10 +10,10 @@ from .. import Grammar, Slot
 
 
 def warn_of_split_words(grammar: Grammar, tokenizer: Callable[[str], Doc]) -> None:
-    """People write `don't` or `well,` as one slot, which no token would ever fill."""
+    """Warn of slots such as `don't` or `well,`, which the tokenizer splits, so none can match."""
     advice = []
     for slot in grammar.slots:
-        # An escaped word was written with care, and <num> is no word of the text.
+        # An escaped word is taken to be meant as written, and <num> is not literal text.
         if slot.level != "word" or slot.startswith(("\\", "<num>")):
             continue
         tokens = [token.text for token in tokenizer(str(slot))]

@@ -15,7 +15,7 @@ from .vectors import Vectors
 MAX_WORDS = 100_000
 MIN_COUNT = 5
 MIN_VECTORS = 10
-# How far a word's tags count beside its vector, which has length 1.
+# How much a word's tags count beside its vector, which has length 1.
 TAG_WEIGHT = 0.7
 
 
@@ -49,7 +49,7 @@ def cluster(
     centred = normalize(vectors.rows) - normalize(vectors.rows).mean(axis=0)
     points = numpy.hstack([normalize(centred), TAG_WEIGHT * tag_shares], dtype=numpy.float32)
     count = min(count or usual_class_count(len(points)), len(points) // 2)
-    # Threads would add up in another order on each machine.
+    # With several threads, rounding would differ between machines.
     with threadpool_limits(1), warnings.catch_warnings():
         warnings.simplefilter("ignore", ConvergenceWarning)  # Some words may share one vector.
         model = KMeans(count, n_init=1, max_iter=50, random_state=seed)

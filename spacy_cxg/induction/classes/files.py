@@ -5,26 +5,22 @@ import warnings
 
 from ...errors import CxGWarning, InputError
 from ...grammar import Spelling, WordClasses, storage
-from ...io.text import StrPath, display_name, quoted, read_lines
+from ...io.text import StrPath, display_name, quoted, read_text
 
 _SEPARATORS = re.compile(r"[\s,;]+")
 _NUMBER = re.compile(r"(\d{1,18})(?:\.0+)?")
-# As word2vec writes a class: the word may be a mark, or hold one, as in `, 12` and `1,000 7`.
+# word2vec writes `WORD CLASS`, where the word may be or contain a comma: `, 12` or `1,000 7`.
 _SPACED_PAIR = re.compile(r"(?:[,;]|\S*[^\s,;]) +\d+ *")
 _CLASS_HEADING = re.compile(r"class|cluster|group|categ|label|number|\bid\b", re.IGNORECASE)
 
-# A line's number, a word on it, and what names the word's class.
+# A line's number, a word on it, and a key for the word's class.
 Entry = tuple[int, str, int]
 
 
 def read_classes(path: StrPath, spelling: Spelling, lang: str) -> WordClasses:
     """Read a class on each line, or a word and its class's number on each line."""
-    name, rows, size = display_name(path), {}, 0
-    for number, line in enumerate(read_lines(path), 1):
-        if (size := size + len(line)) > storage.MAX_BYTES:
-            raise InputError(
-                f"{name}: it is over a grammar's limit of {storage.MAX_BYTES:,} bytes."
-            )
+    name, rows = display_name(path), {}
+    for number, line in enumerate(read_text(path, storage.MAX_BYTES).split("\n"), 1):
         cells = (
             line.split()
             if "\t" in line or _SPACED_PAIR.fullmatch(line)

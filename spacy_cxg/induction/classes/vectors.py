@@ -27,7 +27,7 @@ class Vectors(NamedTuple):
 
 
 def epochs_for(n_tokens: int) -> int:
-    """A small corpus needs more passes."""
+    """Return the number of passes, which is higher for a small corpus."""
     return min(max(40_000_000 // max(n_tokens, 1), 2), 15)
 
 
@@ -44,7 +44,7 @@ def train_vectors(
     """
     from gensim.models import Word2Vec
 
-    # Punctuation and numbers get no class, but are telling neighbours.
+    # Punctuation and numbers get no class, but stay in the text as context.
     size = vocabulary.words.index(wanted[-1]) + 1
     counts = dict(zip(vocabulary.words[:size], vocabulary.counts.tolist(), strict=False))
     counts[_RARE] = max(int(vocabulary.counts[size:].sum()), 1)
@@ -95,7 +95,11 @@ def file_vectors(path: StrPath, wanted: Sequence[str], spell: Callable[[str], st
 
 
 def vector_lines(path: StrPath) -> Generator[tuple[str, str, list[str]], None, None]:
-    """Yield each line's place, word and numbers. The first vector sets the width."""
+    """Yield each line's place, word and numbers. The first vector sets the width.
+
+    gensim's reader fails on tabs, blank lines and GloVe's words with spaces, and it accepts a line
+    that is cut short after one number.
+    """
     name = display_name(path)
     lines = (
         (number, cells)
@@ -112,7 +116,7 @@ def vector_lines(path: StrPath) -> Generator[tuple[str, str, list[str]], None, N
         )
     parse_vector(head[0][1][1:], f"{name}, line {head[0][0]}")
     for number, cells in chain(head, lines):
-        # A few of GloVe's words have spaces in them, but none ends in a fraction.
+        # Extra cells are a word with spaces, as in GloVe, unless the last is a decimal number.
         is_too_long = len(cells) > width + 1 and cells[-width - 1][-1].isdigit()
         if len(cells) <= width or (is_too_long and "." in cells[-width - 1]):
             raise InputError(

@@ -3,7 +3,9 @@
 
 The text is a series of items: single words, and matches that do not overlap. An item costs -log2
 of its kind's share of all items. Lengths here are relative to coding every word by its frequency,
-and are whole numbers of 1/BIT bits, so that no sum depends on its order.
+and are whole numbers of 1/BIT bits, so that no sum depends on its order. A construction's
+price is the length of one item of its kind, and its cost is the length of its own description.
+A stretch is a run of tokens that no match enters or leaves, and is coded by itself.
 """
 
 import numpy
@@ -28,7 +30,7 @@ BIT = UNITS
 
 cdef struct Match:
     int32_t start
-    int32_t saving  # by knowing the slots of its words
+    int32_t saving  # how much shorter its words' codes are, given their slots
 
 
 # A match of a construction in the set. Those with one start form a list.
@@ -183,7 +185,7 @@ cdef class Coder:
             gain = self.gain_by_adding(construction, &price)
             if gain <= 0:
                 continue
-            # Near ties would be worked out over and over for next to nothing.
+            # A gain close to the best is taken, or near ties would be recomputed many times.
             if self.queue.empty() or 10 * gain >= 9 * self.queue.top().first:
                 self.link(construction, price)
                 self.code_around(construction)
@@ -192,7 +194,7 @@ cdef class Coder:
         return not self.queue.empty()
 
     def prune(self):
-        """Drop the constructions that no longer pay. Return what each of the others gains."""
+        """Drop the constructions that no longer gain. Return what each of the others gains."""
         result = numpy.zeros(self.prices.size(), numpy.int64)
         cdef int64_t[::1] gains = result
         cdef int32_t construction
@@ -333,7 +335,7 @@ cdef class Coder:
         return 0
 
     cdef int32_t code_forwards(self, int32_t stretch, int32_t* lengths, int32_t* via) noexcept:
-        """Fill in the shortest code up to each token, and its last edge. Return the whole's."""
+        """Fill in the shortest code up to each token, and its last edge. Return the total."""
         cdef int32_t start = self.stretches[stretch], n = self.stretches[stretch + 1] - start
         cdef int32_t i, edge, length
         cdef const Edge* taken

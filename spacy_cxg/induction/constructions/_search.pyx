@@ -12,7 +12,7 @@ cdef enum:
     LEVELS = 4
     WORD = 1
     MIN_SLOTS = 3
-    # Whether one word fills a slot nearly always shows in this many matches.
+    # About this many matches are sampled to see whether one word dominates a slot.
     SAMPLE = 200
 
 
@@ -63,7 +63,7 @@ cdef class _Search:
     cdef vector[double] savings
 
     cdef int grow(self, size_t first, size_t count, double bits) except -1 nogil:
-        """Visit the pattern in `path`. It has `count` matches, and `bits` is its chance's -log."""
+        """Visit the pattern in `path`. It has `count` matches; `bits` is -log2 P by chance."""
         cdef int length = self.path.size()
         if length >= MIN_SLOTS:
             self.propose(first, count, bits)
@@ -102,7 +102,7 @@ cdef class _Search:
             symbol = self.touched[i] // LEVELS
             together = self.tally[symbol]
             self.tally[symbol] = 0
-            # The first link is free: in `ADJ NOUN though`, only the third slot shows the pattern.
+            # The first pair needs no ΔP: in `ADJ NOUN though`, only the third slot has one.
             if together >= self.min_count and (
                 length < 2 or self.association(together, count, symbol) >= self.min_association
             ):
@@ -150,7 +150,7 @@ cdef class _Search:
         return 0
 
     cdef bint is_varied(self, size_t first, size_t count, int offset) noexcept nogil:
-        """Whether no one word has too large a share of a slot. That share is over a half."""
+        """Whether no word fills more than `max_word_share` of a slot, which must exceed 0.5."""
         cdef size_t i, step = 1 + count // SAMPLE, size = (count + step - 1) // step
         cdef int32_t word, leader = -1, lead = 0, votes = 0
         for i in range(size):  # Boyer and Moore's majority vote

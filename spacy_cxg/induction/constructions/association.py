@@ -1,7 +1,6 @@
-"""ΔP between neighbouring slots, and the edges of constructions that it suggests."""
+"""ΔP between neighbouring slots, and where it suggests that constructions start and end."""
 
 from collections.abc import Iterable
-from dataclasses import dataclass
 from itertools import product
 from typing import NamedTuple
 
@@ -16,7 +15,7 @@ from .encoding import LEVELS, Encoded, Encoder
 from .matching import Matcher
 
 MIN_PAIR_COUNT = 5
-# A link below this never stands in the way of an edge.
+# A link is the ΔP between two adjacent slots. One below this is ignored.
 WEAK = 0.1
 # No construction ends just before a link this strong, such as that of an article to its noun.
 STRONG = 0.4
@@ -34,26 +33,21 @@ class PairCounts(NamedTuple):
     counts: numpy.ndarray
 
 
-@dataclass
-class CountPairs:
-    """The job that counts all nine kinds of pair, outside the held-out text."""
-
-    encoder: Encoder
-
-    def __call__(self, shard: Shard) -> PairCounts:
-        symbols, _ = self.encoder.part(shard, held_out=False)
-        size = self.encoder.n_symbols
-        keys = []
-        for left, right in product(LEVELS, repeat=2):
-            first, second = symbols[:-1, left], symbols[1:, right]
-            keys.append((first.astype(numpy.int64) * size + second)[(first | second) >= 0])
-        totals = numpy.bincount(symbols[symbols >= 0], minlength=size)
-        pairs, counts = numpy.unique(numpy.concatenate(keys), return_counts=True)
-        return PairCounts(len(symbols), totals, pairs, counts)
+def count_pairs(encoder: Encoder, shard: Shard) -> PairCounts:
+    """Count adjacent slots, for all nine pairs of levels, outside the held-out text."""
+    symbols, _ = encoder.part(shard, held_out=False)
+    size = encoder.n_symbols
+    keys = []
+    for left, right in product(LEVELS, repeat=2):
+        first, second = symbols[:-1, left], symbols[1:, right]
+        keys.append((first.astype(numpy.int64) * size + second)[(first | second) >= 0])
+    totals = numpy.bincount(symbols[symbols >= 0], minlength=size)
+    pairs, counts = numpy.unique(numpy.concatenate(keys), return_counts=True)
+    return PairCounts(len(symbols), totals, pairs, counts)
 
 
 def strong_links(shards: Iterable[PairCounts], n_symbols: int) -> Arrays:
-    """Return the pairs that are not weak, their stronger ΔP, and each slot's share of tokens."""
+    """Return the pairs whose ΔP reaches WEAK either way, that ΔP, and each slot's frequency."""
     n_tokens, totals, tally = 0, numpy.zeros(n_symbols, numpy.int64), Tally(MAX_PAIRS)
     for shard in shards:
         n_tokens += shard.n_tokens
@@ -75,9 +69,10 @@ def strong_links(shards: Iterable[PairCounts], n_symbols: int) -> Arrays:
 
 
 class Edges:
-    """A construction holds its outer words more tightly than their other neighbours do.
+    """Finds where a construction may start and end.
 
-    That is what tells `the end of` and `of the NOUN` from `NOUN of the`.
+    Its first and last words must be linked at least as strongly to their neighbour inside it as to
+    the one outside. That tells `the end of` and `of the NOUN` from `NOUN of the`.
     """
 
     def __init__(self, links: Arrays) -> None:

@@ -1,7 +1,6 @@
 """Proposing candidates part by part, and then checking them against the whole corpus."""
 
 from collections.abc import Iterable
-from dataclasses import dataclass
 from itertools import groupby
 
 import numpy
@@ -17,44 +16,39 @@ from .encoding import Encoded, Encoder
 from .matching import Matcher
 
 MAX_CANDIDATES = 500_000
-# A tag or a class that one word fills more often than this is that word.
+# If one word has more than this share of a tag or class slot, only the word is proposed.
 MAX_WORD_SHARE = 0.8
-# The least share of a candidate's matches that must have an edge on both sides.
+# The least share of a candidate's matches that must start and end at an edge (see `Edges`).
 MIN_FREE_SHARE = 0.25
 # Each outer slot must be this much commoner beside the rest than by chance, plus two standard
-# deviations. Otherwise any slot could ride on a strong pair, as in `NOUN do n't`.
+# deviations. Otherwise a strong pair would pass with any slot added, as in `NOUN do n't`.
 MIN_LIFT = 1.25
-# A pattern is at home in a file if its rate there is at least this share of the corpus's.
-HOME_RATE = 0.25
-MIN_HOME_COUNT = 2
+# For `min_sources`, a file counts if a pattern's rate there is at least this share of its overall
+# rate, and it has this many matches.
+MIN_SOURCE_RATE = 0.25
+MIN_SOURCE_COUNT = 2
 
 Proposals = tuple[numpy.ndarray, numpy.ndarray, Ints]
 # A file's name, the patterns that match in some of its text, and how often each does.
 Run = tuple[str, numpy.ndarray, numpy.ndarray]
 
 
-@dataclass
-class Search:
-    """The job that proposes candidates: their hashes, the bits that they save, and their slots."""
-
-    encoder: Encoder
-    edges: Edges
-    settings: InductionSettings
-
-    def __call__(self, shards: list[Shard]) -> Proposals:
-        text = Encoded.join([self.encoder.part(shard, held_out=False) for shard in shards])
-        settings = self.settings
-        patterns, savings = search(
-            *text,
-            *self.edges(text),
-            settings.min_count,
-            settings.min_association,
-            settings.max_slots,
-            MAX_WORD_SHARE,
-        )
-        tally = Tally(MAX_CANDIDATES)
-        tally.add(hash_rows(patterns), numpy.rint(savings).astype(numpy.int64), patterns)
-        return tally.result()
+def propose(
+    encoder: Encoder, edges: Edges, settings: InductionSettings, shards: list[Shard]
+) -> Proposals:
+    """Search one part of the corpus. Return candidates' hashes, savings in bits, and slots."""
+    text = Encoded.join([encoder.part(shard, held_out=False) for shard in shards])
+    patterns, savings = search(
+        *text,
+        *edges(text),
+        settings.min_count,
+        settings.min_association,
+        settings.max_slots,
+        MAX_WORD_SHARE,
+    )
+    tally = Tally(MAX_CANDIDATES)
+    tally.add(hash_rows(patterns), numpy.rint(savings).astype(numpy.int64), patterns)
+    return tally.result()
 
 
 def hash_rows(rows: numpy.ndarray) -> numpy.ndarray:
@@ -75,25 +69,22 @@ def best_proposals(parts: Iterable[Proposals]) -> Ints:
     return patterns[numpy.argsort(-savings, kind="stable")[:MAX_CANDIDATES]]
 
 
-@dataclass
-class CountCandidates:
-    """The job that counts matches outside the held-out text: all, and those with both edges."""
-
-    encoder: Encoder
-    edges: Edges
-    matcher: Matcher
-
-    def __call__(self, shard: Shard) -> Ints:
-        text = self.encoder.part(shard, held_out=False)
-        opens, closes = self.edges(text)
-        starts, ends, found = self.matcher(text.symbols).T
-        is_free = (opens[starts] & closes[ends - 1]).view(bool)
-        counts = [numpy.bincount(each, None, len(self.matcher)) for each in (found, found[is_free])]
-        return numpy.array(counts, numpy.int32)
+def count_matches(encoder: Encoder, edges: Edges, matcher: Matcher, shard: Shard) -> Ints:
+    """Count matches outside the held-out text: all, and those that start and end at an edge."""
+    text = encoder.part(shard, held_out=False)
+    opens, closes = edges(text)
+    starts, ends, found = matcher(text.symbols).T
+    is_free = (opens[starts] & closes[ends - 1]).view(bool)
+    counts = [numpy.bincount(each, None, len(matcher)) for each in (found, found[is_free])]
+    return numpy.array(counts, numpy.int32)
 
 
 class Checks:
-    """Tests candidates by their counts, and those of what is left without an outer slot."""
+    """Tests candidates against MIN_FREE_SHARE and MIN_LIFT.
+
+    to_count: The patterns whose counts that takes: each candidate, whole and without its first or
+        last slot.
+    """
 
     def __init__(self, candidates: Ints) -> None:
         rows, lasts = numpy.arange(len(candidates)), (candidates >= 0).sum(axis=1) - 1
@@ -112,7 +103,7 @@ class Checks:
     ) -> tuple[numpy.ndarray, numpy.ndarray]:
         """Return whether each candidate passes, and its matches.
 
-        counts: The summed results of CountCandidates for `to_count`.
+        counts: The summed results of count_matches for `to_count`.
         shares: Each slot's share of the tokens.
         """
         matches, free = counts[:, self._places[0]]
@@ -123,25 +114,21 @@ class Checks:
         return passes, matches
 
 
-@dataclass
-class CountBySource:
-    """The job that returns, for each file in a shard, the patterns that match and how often."""
-
-    encoder: Encoder
-    matcher: Matcher
-
-    def __call__(self, shard: Shard) -> list[Run]:
-        starts, _, found = self.matcher(self.encoder.encode(shard).symbols).T
-        cuts = numpy.searchsorted(starts, source_ends(shard, shard.open()[0].ids))
-        return [
-            (name, *numpy.unique(own, return_counts=True))
-            for (name, _), own in zip(shard.sources, numpy.split(found, cuts), strict=False)
-        ]
+def count_by_source(encoder: Encoder, matcher: Matcher, shard: Shard) -> list[Run]:
+    """Return, for each file in a shard, the patterns that match and how often."""
+    starts, _, found = matcher(encoder.encode(shard).symbols).T
+    cuts = numpy.searchsorted(starts, source_ends(shard, shard.open()[0].ids))
+    return [
+        (name, *numpy.unique(own, return_counts=True))
+        for (name, _), own in zip(shard.sources, numpy.split(found, cuts), strict=False)
+    ]
 
 
-def count_homes(runs: Iterable[Run], rates: numpy.ndarray, sizes: dict[str, int]) -> numpy.ndarray:
-    """Return in how many files each pattern is at home, given its matches per word overall."""
-    homes = numpy.zeros(len(rates), numpy.int32)
+def count_sources(
+    runs: Iterable[Run], rates: numpy.ndarray, sizes: dict[str, int]
+) -> numpy.ndarray:
+    """Return how many files use each pattern regularly, given its matches per word overall."""
+    sources = numpy.zeros(len(rates), numpy.int32)
     counts = numpy.zeros(len(rates), numpy.int64)
     for name, own_runs in groupby(runs, lambda run: run[0]):
         seen = []
@@ -149,7 +136,7 @@ def count_homes(runs: Iterable[Run], rates: numpy.ndarray, sizes: dict[str, int]
             seen.append(patterns[counts[patterns] == 0])
             counts[patterns] += matches
         found = numpy.concatenate(seen)
-        needed = numpy.maximum(HOME_RATE * rates[found] * sizes[name], MIN_HOME_COUNT)
-        homes[found] += counts[found] >= needed
+        needed = numpy.maximum(MIN_SOURCE_RATE * rates[found] * sizes[name], MIN_SOURCE_COUNT)
+        sources[found] += counts[found] >= needed
         counts[found] = 0
-    return homes
+    return sources

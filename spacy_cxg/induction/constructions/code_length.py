@@ -11,7 +11,7 @@ from ..text.tokens import Ints
 from ._coder import BIT
 from .encoding import CLASS, MASK, TAG, WORD, Encoded
 
-# One of three levels, or the end of the pattern.
+# Before each slot, two bits name one of the three levels or end the pattern.
 BITS_PER_LEVEL = 2
 
 
@@ -31,6 +31,7 @@ class DescriptionLength(NamedTuple):
 
     @property
     def total(self) -> float:
+        """The bits of both parts. A better grammar has a smaller total."""
         return self.text + self.grammar
 
 
@@ -41,7 +42,7 @@ class Frequencies:
         self.text = text
         self.size = max(len(text.words), 1)
         counts = numpy.bincount(text.words + 1, minlength=1)
-        # Words seen once are pooled as word 0: none shows how likely it is to have its tag.
+        # Words seen once are pooled as word 0, since one sighting cannot estimate P(tag | word).
         is_rare = counts == 1
         is_rare[0] = True
         self._words = numpy.where(is_rare, 0, numpy.arange(len(counts)))[text.words + 1]
@@ -74,7 +75,7 @@ class Frequencies:
         return savings
 
     def costs(self, patterns: Ints) -> Ints:
-        """Return the length of each pattern's own code, with that of its probability."""
+        """Return the length of each pattern's own code, including the bits for its probability."""
         counts = numpy.zeros(max(patterns.max(initial=0) + 2, len(self._slot_counts)))
         counts[: len(self._slot_counts)] = self._slot_counts
         bits = BITS_PER_LEVEL + numpy.log2(self.size / counts.clip(0.5))

@@ -22,10 +22,13 @@ _REFITS = 8
 
 
 def description_length(grammar: Grammar | StrPath, texts: str | Iterable[str]) -> DescriptionLength:
-    """Code some texts with a grammar's constructions, as selection does.
+    """Return how many bits some texts take when coded with a grammar, as induction codes them.
 
     The words' frequencies, the tagger and the classes are taken as known. Each construction's
     probability is fitted to the texts, and counts towards the grammar's length.
+
+    grammar: A grammar, or its name or path.
+    texts: One text or several.
     """
     grammar = open_grammar(grammar)
     texts = [texts] if isinstance(texts, str) else texts

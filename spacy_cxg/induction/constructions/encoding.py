@@ -20,7 +20,7 @@ TAG, WORD, MASK, CLASS = range(4)
 LEVELS = (TAG, WORD, CLASS)
 NO_SYMBOL = -1
 
-# Rarer words than these are too rare for a construction of their own.
+# Only this many of the commonest words can be word slots.
 MAX_WORD_SLOTS = 30_000
 # Tokens are held out in runs of this many.
 BLOCK = 250
@@ -47,7 +47,7 @@ class Encoded(NamedTuple):
 
 @dataclass
 class Encoder:
-    """Symbols are the tags, then the classes, then the words."""
+    """Turns shards into symbols. Tags are numbered first, then classes and words."""
 
     vocabulary: Vocabulary
     classes: WordClasses
@@ -64,7 +64,7 @@ class Encoder:
 
     @cached_property
     def _has_class(self) -> NDArray[numpy.bool_]:
-        """By tag id. The last place is that of an untagged token."""
+        """Whether a token can have a class, by its tag's id. The last entry is for no tag."""
         allowed = [tag in self.classes.tags for tag in TAGS]
         return numpy.array([*allowed, all(allowed)])
 

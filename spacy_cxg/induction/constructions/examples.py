@@ -1,7 +1,6 @@
 """Counting the chosen constructions over the whole corpus, and finding their typical matches."""
 
 from collections.abc import Callable, Iterable
-from dataclasses import dataclass
 from itertools import groupby
 
 import numpy
@@ -16,7 +15,7 @@ from .matching import Matcher
 EXAMPLES = 3
 # Examples come from this many shards at most.
 MAX_SHARDS = 60
-# No shard has more votes for an example, so that one text's pet phrase does not win.
+# A shard's matches of one wording count up to this, so that no single text decides an example.
 _MAX_VOTES = 3
 _MAX_TALLIED = 5_000_000
 
@@ -24,37 +23,32 @@ _MAX_TALLIED = 5_000_000
 Votes = tuple[numpy.ndarray, numpy.ndarray, numpy.ndarray]
 
 
-@dataclass
-class CountUsage:
-    """The job that returns each pattern's frequency in a shard, and its commonest matches."""
-
-    encoder: Encoder
-    matcher: Matcher
-    example_shards: set[int]
-
-    def __call__(self, shard: Shard) -> tuple[numpy.ndarray, Votes]:
-        symbols, words = self.encoder.encode(shard)
-        found = self.matcher(symbols)
-        frequencies = numpy.bincount(found[:, 2], minlength=len(self.matcher))
-        if shard.number not in self.example_shards:
-            found = found[:0]
-        # Rare words share a number, and must not pool their votes.
-        words = numpy.where(words < 0, -1 - numpy.arange(len(words)) - (shard.number << 32), words)
-        starts, ends, patterns = found.T
-        width = self.matcher.patterns.shape[1]
-        fillers = [words[numpy.minimum(starts + k, ends - 1)] for k in range(width)]
-        hashes, firsts, counts = numpy.unique(
-            hash_rows(numpy.array([patterns, *fillers]).T), return_index=True, return_counts=True
-        )
-        best = numpy.sort(_best_of_each(patterns[firsts], counts))
-        rows = numpy.insert(found[firsts[best]], 0, shard.number, axis=1)
-        return frequencies, (hashes[best], counts[best].clip(max=_MAX_VOTES), rows)
+def count_usage(
+    encoder: Encoder, matcher: Matcher, example_shards: set[int], shard: Shard
+) -> tuple[numpy.ndarray, Votes]:
+    """Return each pattern's frequency in a shard, and its commonest matches."""
+    symbols, words = encoder.encode(shard)
+    found = matcher(symbols)
+    frequencies = numpy.bincount(found[:, 2], minlength=len(matcher))
+    if shard.number not in example_shards:
+        found = found[:0]
+    # All rare words are -1. Numbering them apart keeps their matches from counting as one.
+    words = numpy.where(words < 0, -1 - numpy.arange(len(words)) - (shard.number << 32), words)
+    starts, ends, patterns = found.T
+    width = matcher.patterns.shape[1]
+    fillers = [words[numpy.minimum(starts + k, ends - 1)] for k in range(width)]
+    hashes, firsts, counts = numpy.unique(
+        hash_rows(numpy.array([patterns, *fillers]).T), return_index=True, return_counts=True
+    )
+    best = numpy.sort(_best_of_each(patterns[firsts], counts))
+    rows = numpy.insert(found[firsts[best]], 0, shard.number, axis=1)
+    return frequencies, (hashes[best], counts[best].clip(max=_MAX_VOTES), rows)
 
 
 def gather_usage(
     results: Iterable[tuple[numpy.ndarray, Votes]], size: int, read_shard: Callable[[int], Shard]
 ) -> list[Usage]:
-    """Add up the results of CountUsage, and look the winning examples up."""
+    """Add up the results of count_usage, and look the winning examples up."""
     frequencies, tally = numpy.zeros(size, numpy.int64), Tally(_MAX_TALLIED)
     for counts, votes in results:
         frequencies += counts

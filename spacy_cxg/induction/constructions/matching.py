@@ -1,6 +1,5 @@
 """Matching numbered patterns, with the matcher that extraction uses."""
 
-from collections.abc import Iterator
 from typing import Any
 
 import numpy
@@ -28,11 +27,10 @@ class Matcher:
 
     def __call__(self, symbols: Ints) -> Ints:
         """Return a (start, end, pattern) row for each match, sorted by start."""
-        return numpy.concatenate([numpy.empty((0, 3), numpy.int32), *self._chunks(symbols)])
-
-    def _chunks(self, symbols: Ints) -> Iterator[Ints]:
+        chunks = [numpy.empty((0, 3), numpy.int32)]
         for start in range(0, len(symbols), _CHUNK):
             found = self._trie.match(symbols[start : start + _CHUNK + self.patterns.shape[1]])
             found = found[: numpy.searchsorted(found[:, 0], _CHUNK)]
             found[:, :2] += start
-            yield found
+            chunks.append(found)
+        return numpy.concatenate(chunks)

@@ -1,7 +1,6 @@
 """Choosing the candidates that give the held-out text its shortest description."""
 
 from collections.abc import Iterable
-from dataclasses import dataclass
 
 import numpy
 
@@ -14,33 +13,27 @@ from .encoding import CLASS, TAG, WORD, Encoded, Encoder
 from .matching import Matcher
 
 # The shortest code has no use for `PRON would have` beside `PRON <modal> have`, but readers and
-# classifiers do. So a grammar is chosen for each set of levels, and they are joined.
+# classifiers do. So constructions are chosen once for each of these layers, and then joined.
 LAYERS = {
     "words, tags and classes": (WORD, TAG, CLASS),
     "words and tags": (WORD, TAG),
     "words": (WORD,),
 }
-# The held-out text, as half of the corpus, pays this share of the grammar's own length.
+# The held-out text is half of the corpus, so only this share of the grammar's length counts.
 GRAMMAR_SHARE = 0.5
 # Selection holds every match in memory, so the weakest candidates past this are left out.
 MAX_MATCHES_PER_WORD = 10
 SWEEPS = 2
 
 
-@dataclass
-class MatchHeldOut:
-    """The job that returns a shard's held-out text, and a (start, candidate) row for each match."""
-
-    encoder: Encoder
-    matcher: Matcher
-
-    def __call__(self, shard: Shard) -> tuple[Encoded, Ints]:
-        text = self.encoder.part(shard, held_out=True)
-        return text, numpy.ascontiguousarray(self.matcher(text.symbols)[:, ::2])
+def match_held_out(encoder: Encoder, matcher: Matcher, shard: Shard) -> tuple[Encoded, Ints]:
+    """Return a shard's held-out text, and a (start, candidate) row for each match."""
+    text = encoder.part(shard, held_out=True)
+    return text, numpy.ascontiguousarray(matcher(text.symbols)[:, ::2])
 
 
 class Select:
-    """The job that chooses one layer's constructions.
+    """Chooses one layer's constructions when it is called with the layer's name.
 
     It returns what each candidate gains in bits, or 0, and the layer's description length.
     """
@@ -73,7 +66,7 @@ class Select:
             coder.rank()
             more = True
             while more and coder.size < self.limit:
-                # Prices go stale as the grammar grows, and most of all at first.
+                # Code lengths change fastest while the grammar is small, so refit more often then.
                 more = coder.grow(min(8 * coder.size + 100, self.limit))
                 coder.refit()
             gains = coder.prune()

@@ -17,10 +17,10 @@ from ..text.tokens import END, Tokens
 
 Floats = NDArray[numpy.float64]
 
-# These neighbours are told apart. Any other counts as its tag.
+# This many of the commonest words are features as neighbours. Any other counts as its tag.
 COMMON_NEIGHBOURS = 100
 MAX_WORDS = 200_000
-# A word that the treebank lacks is most like the words that it has seldom.
+# Words that the treebank has at most this often are the best model for those that it lacks.
 RARE = 10
 _CASES = ("lower", "capital", "upper", "first")
 
@@ -57,7 +57,7 @@ def guess_tags(
     shapes = DictVectorizer().fit([_shape(words[row]) for row in rows])
     usage = _usage(words, texts, spelled, tag_counts)
     features = hstack([usage, shapes.transform(map(_shape, words))], format="csr")
-    # Threads would add up in another order on each machine.
+    # With several threads, rounding would differ between machines.
     with threadpool_limits(1), warnings.catch_warnings():
         warnings.simplefilter("ignore", ConvergenceWarning)
         warnings.filterwarnings("ignore", "The number of unique classes")

@@ -94,7 +94,7 @@ def _count(n_words: int, ids: Ints, gold: Ints) -> Floats:
 
 
 def _guess_as_if_new(ids: Ints, gold: Ints, counts: Floats, prior: Floats) -> Ints:
-    """Guess each part's rare words from the other parts alone.
+    """Make the first guesses by cross-validation: a fold's rare words from the other folds.
 
     A lexicon is always right about a word that it has seen once, so rules learned over its own
     treebank would never meet the errors that it makes on new text.

@@ -23,7 +23,7 @@ TEMPLATES = [
     )
 ]  # fmt: skip
 MAX_DEPTH = 4
-# A rule must mend this many more tokens than it spoils. Less would learn the treebank's accidents.
+# A rule must correct this many more tokens than it spoils. A lower bound would overfit.
 MIN_GAIN = 3
 
 
@@ -40,7 +40,7 @@ def learn_rules(words: Sequence[str], ids: Ints, guesses: Ints, gold: Ints) -> l
     """
     learner = _Learner(_features(words, ids, guesses), gold)
     for tag in numpy.argsort(-numpy.bincount(guesses[ids > 0]), kind="stable").tolist():
-        # Rules are tried in turn, so a token should meet only those for its own first guess.
+        # Rules are tried in turn, so grouping them under the first guess spares most tests.
         before = len(learner.rules)
         learner.rules.append(Rule(-1, {"tag": TAGS[tag]}, TAGS[tag]))
         learner.add_exceptions(before, numpy.flatnonzero((guesses == tag) & (gold >= 0)), 1)

@@ -1,7 +1,6 @@
 """Cutting a corpus into shards, which are tokenized once and then read by every stage."""
 
 from collections.abc import Iterator, Sequence
-from dataclasses import dataclass
 from itertools import groupby
 from typing import NamedTuple, TypeVar
 
@@ -18,7 +17,7 @@ Item = TypeVar("Item")
 
 
 class TextShard(NamedTuple):
-    """Passages in the workspace, one a line."""
+    """A file in the workspace that holds passages of text, one on each line."""
 
     key: str
     sources: list[tuple[str, int]]  # runs of passages: their file, and how many they are
@@ -38,7 +37,7 @@ class Shard(NamedTuple):
 
 
 def cut_corpus(corpus: Corpus, size: int, workspace: Workspace) -> Iterator[TextShard]:
-    """Shards depend on the text alone, and not on how many workers there are."""
+    """Write shards of about `size` characters. They do not depend on the number of workers."""
     pieces = (
         (document.source, piece)
         for document in corpus
@@ -54,7 +53,7 @@ def cut_corpus(corpus: Corpus, size: int, workspace: Workspace) -> Iterator[Text
 
 
 def _shorten(passage: str, size: int) -> Iterator[str]:
-    """A corpus may be one long line, and is then cut at spaces."""
+    """Cut a long passage at spaces: a whole corpus may be one line."""
     start = 0
     while (space := passage.find(" ", start + size)) != -1:
         yield passage[start:space]
@@ -66,21 +65,14 @@ def tokenize_shard(text: bytes, lang: str) -> Tokens:
     return tokenize(text.decode().split("\n"), lang)
 
 
-@dataclass
-class Tokenize:
-    """The job that turns a shard's text into a shard's data."""
-
-    lang: str
-    spelling: Spelling
-    tagger: RuleTagger | None
-
-    def __call__(self, text: bytes) -> bytes:
-        words = spell(tokenize_shard(text, self.lang), self.spelling, self.lang)
-        tags = tag(words, self.tagger)
-        return pack({"types": pack_words(words.types), "ids": words.ids, "tags": tags})
+def tag_shard(lang: str, spelling: Spelling, tagger: RuleTagger | None, text: bytes) -> bytes:
+    """Tokenize, spell and tag a shard's text. Return the `data` of its Shard."""
+    words = spell(tokenize_shard(text, lang), spelling, lang)
+    tags = tag(words, tagger)
+    return pack({"types": pack_words(words.types), "ids": words.ids, "tags": tags})
 
 
 def evenly(items: Sequence[Item], most: int) -> list[Item]:
-    """Return at most so many items, spread over the whole sequence."""
+    """Return up to `most` items, spread over the whole sequence."""
     count = min(len(items), max(most, 1))
     return [items[(2 * k + 1) * len(items) // (2 * count)] for k in range(count)]

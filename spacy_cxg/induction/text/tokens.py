@@ -36,7 +36,7 @@ def passages(text: str) -> Iterator[str]:
 
 
 def tokenize(texts: Iterable[str], lang: str) -> Tokens:
-    """Tokenize passages with a new tokenizer, whose vocab would otherwise grow with the corpus."""
+    """Tokenize passages with a new tokenizer. A kept one's vocab would grow with the corpus."""
     tokenizer = blank_pipeline(lang).tokenizer
     if hasattr(tokenizer, "max_cache_size"):
         tokenizer.max_cache_size = MAX_DOC_CHARS  # Its own limit leaves most words uncached.

@@ -2,7 +2,6 @@
 
 from collections import Counter
 from collections.abc import Iterable
-from dataclasses import dataclass
 from functools import cached_property
 from typing import NamedTuple
 
@@ -26,7 +25,7 @@ class Census(NamedTuple):
 
 
 def plain(word: str) -> str:
-    """All numbers are one word."""
+    """Return `<num>` for any number, and other words as they are."""
     return NUMBER if not word.isalpha() and is_number(word) else word
 
 
@@ -45,46 +44,35 @@ def take_census(shard: Shard) -> Census:
     return Census(counts, [(name, n) for (name, _), n in zip(shard.sources, sizes, strict=True)])
 
 
-@dataclass
+def add_censuses(censuses: Iterable[Census], sources: list[str]) -> Arrays:
+    """Return the arrays of a Vocabulary. `sources` names the corpus's files, in order."""
+    counts: Counter[str] = Counter()
+    sizes = dict.fromkeys(sources, 0)
+    for census in censuses:
+        counts.update(census.counts)
+        for name, size in census.sources:
+            sizes[name] += size
+        if len(counts) > MAX_COUNTED:
+            counts = Counter(dict(counts.most_common(MAX_COUNTED // 2)))
+    kept = sorted((-count, word) for word, count in counts.items() if count > 1)[:MAX_WORDS]
+    return {
+        "words": pack_words([word for _, word in kept]),
+        "counts": numpy.array([-count for count, _ in kept], numpy.int64),
+        "source_sizes": numpy.array(list(sizes.values()), numpy.int64),
+    }
+
+
 class Vocabulary:
     """The types that occur twice or more. Punctuation and the end of a passage are among them.
 
-    source_sizes: The words of each file, in the corpus's order. Punctuation does not count.
+    source_sizes, size: The number of words in each file, and in all. Punctuation does not count.
     """
 
-    words: list[str]
-    counts: numpy.ndarray
-    source_sizes: numpy.ndarray
-
-    @classmethod
-    def from_censuses(cls, censuses: Iterable[Census], sources: list[str]) -> "Vocabulary":
-        counts: Counter[str] = Counter()
-        sizes = dict.fromkeys(sources, 0)
-        for census in censuses:
-            counts.update(census.counts)
-            for name, size in census.sources:
-                sizes[name] += size
-            if len(counts) > MAX_COUNTED:
-                counts = Counter(dict(counts.most_common(MAX_COUNTED // 2)))
-        kept = sorted((-count, word) for word, count in counts.items() if count > 1)[:MAX_WORDS]
-        return cls(
-            [word for _, word in kept],
-            numpy.array([-count for count, _ in kept], numpy.int64),
-            numpy.array(list(sizes.values()), numpy.int64),
-        )
-
-    @classmethod
-    def from_arrays(cls, arrays: Arrays) -> "Vocabulary":
-        return cls(unpack_words(arrays["words"]), arrays["counts"], arrays["source_sizes"])
-
-    def to_arrays(self) -> Arrays:
-        words = pack_words(self.words)
-        return {"words": words, "counts": self.counts, "source_sizes": self.source_sizes}
-
-    @property
-    def size(self) -> int:
-        """The number of words in the corpus."""
-        return int(self.source_sizes.sum())
+    def __init__(self, arrays: Arrays) -> None:
+        self.words = unpack_words(arrays["words"])
+        self.counts = arrays["counts"]
+        self.source_sizes = arrays["source_sizes"]
+        self.size = int(self.source_sizes.sum())
 
     @cached_property
     def _numbers(self) -> dict[str, int]:
