@@ -18,6 +18,7 @@ from ...jobs import progress_bar
 from ...ml.hypergraph.attention import embedding_kind, read_embeddings, rhgat_components
 from ...network import KINDS, Concordance, Constructicon
 from ...network.concordance import MAX_LINES
+from ...pipeline import ConstructionFinder
 from ..options import (
     Component,
     DocUnit,
@@ -32,8 +33,6 @@ from ..options import (
 from ..pipelines import build_pipeline, process
 from ..reporting import note
 from . import pages
-
-CANDIDATES_KEY = "cxg_matches"
 
 
 class Projection(str, Enum):
@@ -84,8 +83,7 @@ def constructicon(
     check_projection(projection.value)
     nlp = None
     if files or model:
-        settings = {"candidates_key": CANDIDATES_KEY, "tags": tags}
-        nlp, finder = build_pipeline(lang, grammar, model, sentences, **settings)
+        nlp, finder = build_pipeline(lang, grammar, model, sentences, tags=tags)
         loaded = finder.grammar
     else:
         lang = lang and lang.lower()
@@ -106,7 +104,9 @@ def constructicon(
         network.to_graphml(output)
     else:
         with atomic_write(output) as stream:
-            concordance = _read_corpus(nlp, documents, lines, seed) if nlp and files else None
+            concordance = (
+                _read_corpus(nlp, finder, documents, lines, seed) if nlp and files else None
+            )
             if network.trained and projection is Projection.tsne:
                 note("Making the map with t-SNE, which can take half a minute.")
             page = explore(
@@ -118,15 +118,12 @@ def constructicon(
     note(f"Wrote {output}: {len(network):,} constructions; {links} links.")
 
 
-def _read_corpus(nlp: Language, corpus: Corpus, lines: int, seed: int) -> Concordance:
-    concordance = Concordance(lines=lines, seed=seed, candidates_key=CANDIDATES_KEY)
+def _read_corpus(
+    nlp: Language, finder: ConstructionFinder, corpus: Corpus, lines: int, seed: int
+) -> Concordance:
+    concordance = Concordance(lines=lines, seed=seed, extractor=finder.extractor)
     # What comes after the extractor, such as a transformer, would only cost time.
-    writers = [
-        name
-        for name, pipe in nlp.pipeline
-        if getattr(pipe, "candidates_key", None) == CANDIDATES_KEY
-    ]
-    with nlp.select_pipes(disable=nlp.pipe_names[nlp.pipe_names.index(writers[0]) + 1 :]):
+    with nlp.select_pipes(disable=nlp.pipe_names[nlp.pipe_names.index(finder.name) + 1 :]):
         for text, doc in process(nlp, progress_bar(corpus.texts(), "", " docs")):
             concordance.add(doc, pages.place(text, corpus))
     note(*corpus.describe_skipped())
