@@ -36,7 +36,7 @@ def count(
     ] = False,
     selection: Annotated[
         options.Selection | None,
-        Option(help="Count only what this selects. By default, every match."),
+        Option(help="Count what this selects, not every match."),
     ] = None,
     unit: Annotated[
         Unit | None, Option(help="What a document is. By default a file, or a lone file's line.")
