@@ -42,7 +42,7 @@ def find(folder, split):
 
 
 def unpack(archive, name):
-    """Whole or not at all, since a later run takes the file that it finds."""
+    """Unpack one file atomically, since a later run uses whatever file it finds."""
     try:
         with zipfile.ZipFile(archive) as files:
             for member in (m for m in files.namelist() if Path(m).name == name):

@@ -1,4 +1,8 @@
-"""Fluid Construction Grammar: parsing and producing with bidirectional constructions."""
+"""Fluid Construction Grammar: parsing and producing with bidirectional constructions.
+
+Start with `grammar.py`. A grammar is read by `formats/`, compiled by `engine/` and run by
+`search/`. `meanings/` holds the terms that they share, and `heuristics/` the learned strategies.
+"""
 
 from .construction import Construction
 from .grammar import Grammar
@@ -9,16 +13,16 @@ from .meanings.notation import format_predicates, parse_predicates
 from .meanings.penman_notation import from_penman, to_penman
 from .search.heuristic import Heuristic
 from .search.results import Application, Result
-from .settings import Settings
+from .settings import GrammarSettings
 
 __all__ = [
     "Application",
     "Construction",
     "Grammar",
+    "GrammarSettings",
     "Heuristic",
     "Heuristics",
     "Result",
-    "Settings",
     "format_predicates",
     "from_penman",
     "load_grammar",

@@ -1,22 +1,23 @@
 """A bidirectional construction, as the exchange format describes it."""
 
-import math
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
 from typing import Any
 
 from ..errors import GrammarError
-from .formats.documents import plain_copy
-from .meanings.terms import TermError, is_nothing, shown, symbol
+from .meanings.terms import TermError, is_nothing, located, shown, symbol
+from .values import as_list, as_mapping, plain_copy
 
 DEFAULT_SCORE = 0.5
 DEFAULT_SET = "cxn"
+NO_FOOTPRINTS = "disable-automatic-footprints"
 
 
 @dataclass(frozen=True)
 class Construction:
     """A form paired with a meaning.
 
+    name: What results call it. Letter case makes no difference.
     conditional_pole: For each unit, its name, its formulation lock and its comprehension lock.
     contributing_pole: For each unit, its name and the features that both directions add.
     attributes: `score`, `label` (its construction sets), hash keys and anything else.
@@ -30,16 +31,12 @@ class Construction:
     feature_types: Sequence[Any] = ()
 
     def __post_init__(self) -> None:
-        try:
+        with located(f"construction {shown(self.name)}: ", GrammarError):
             symbol(self.name)
             for part in ("conditional_pole", "contributing_pole", "feature_types"):
-                value = plain_copy(getattr(self, part))
-                if not is_nothing(value) and not isinstance(value, list):
-                    raise TermError(f"{part.replace('_', '-')} must be a list, not {shown(value)}")
-                object.__setattr__(self, part, [] if is_nothing(value) else value)
+                value = as_list(plain_copy(getattr(self, part)), part.replace("_", "-"))
+                object.__setattr__(self, part, value)
             object.__setattr__(self, "attributes", _read_attributes(self.attributes))
-        except TermError as error:
-            raise GrammarError(f"construction {shown(self.name)}: {error}.") from None
 
     @property
     def score(self) -> float:
@@ -58,17 +55,12 @@ def _labels(label: Any) -> tuple[str, ...]:
 
 
 def _read_attributes(attributes: Any) -> dict[str, Any]:
-    attributes = {} if is_nothing(attributes) else plain_copy(attributes)
-    if not isinstance(attributes, dict):
-        raise TermError(f"attributes must be a mapping, not {shown(attributes)}")
-    attributes = {symbol(key).lstrip(":"): value for key, value in attributes.items()}
+    attributes = as_mapping(plain_copy(attributes), "attributes")
     score = attributes.setdefault("score", DEFAULT_SCORE)
-    if type(score) not in (int, float) or not -1e100 < score < 1e100 or math.isnan(score):
+    if type(score) not in (int, float) or not -1e100 < score < 1e100:
         raise TermError(f"the score must be a number, not {shown(score)}")
     if is_nothing(attributes.get("label")):
         attributes["label"] = DEFAULT_SET
-    try:
+    with located("label: "):
         _labels(attributes["label"])
-    except TermError as error:
-        raise TermError(f"label: {error}") from None
     return attributes

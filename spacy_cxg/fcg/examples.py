@@ -5,13 +5,14 @@ from collections.abc import Iterator
 from typing import Any, NamedTuple
 
 from ..errors import InputError
+from ..io.json_input import SURROGATE, parse_json
 from ..io.text import StrPath, display_name, read_lines
 from .clevr import from_program
 from .engine.inventory import PRODUCTION
 from .grammar import Grammar
 from .meanings.comparison import constants_as_variables, same_meaning
 from .meanings.notation import as_meaning
-from .meanings.terms import Meaning, is_variable
+from .meanings.terms import Meaning, is_variable, located
 
 _UTTERANCE_KEYS = ("utterance", "question", "text")
 
@@ -28,8 +29,8 @@ class Pairing(NamedTuple):
 def is_gold(found: Meaning, gold: Meaning, grammar: Grammar | None = None) -> bool:
     """Tell whether a parse has an example's meaning.
 
-    One with no variables may name its referents, as Babel's do: `fox(o-1)`. A symbol that the
-    grammar looks for is a value all the same, and a parse that leaves it open is wrong.
+    A gold meaning with no variables may name its referents, as in Babel's `fox(o-1)`. They then
+    count as variables, except for the symbols that the grammar looks for, which are values.
     """
     if same_meaning(found, gold):
         return True
@@ -39,17 +40,16 @@ def is_gold(found: Meaning, gold: Meaning, grammar: Grammar | None = None) -> bo
     return same_meaning(found, constants_as_variables(gold, [*found, values]))
 
 
-def read_pairings(path: StrPath) -> Iterator[Pairing]:
+def read_pairings(path: StrPath, encoding: str | None = None) -> Iterator[Pairing]:
     """Stream a file's examples. A bad line is an error, and so is a file with none."""
     record = None
-    for number, line in enumerate(read_lines(path), 1):
+    for number, line in enumerate(read_lines(path, encoding), 1):
         if not line.strip():
             continue
-        try:
+        with located(f"{display_name(path)}, line {number}: ", InputError):
             record = read_record(line)
-            yield Pairing(utterance_of(record), meaning_of(record), record, number)
-        except InputError as error:
-            raise InputError(f"{display_name(path)}, line {number}: {error}") from None
+            pairing = Pairing(utterance_of(record), meaning_of(record), record, number)
+        yield pairing
     if record is None:
         raise InputError(f"{display_name(path)}: it has no examples.")
 
@@ -57,18 +57,11 @@ def read_pairings(path: StrPath) -> Iterator[Pairing]:
 def read_record(line: str) -> dict[str, Any]:
     """Read a line of JSON. A bare list is a program if it holds objects, and else a meaning."""
     try:
-        record = json.loads(line)
-        if "\\ud" in line.lower():
-            json.dumps(record, ensure_ascii=False).encode()
-    except UnicodeEncodeError:
-        raise InputError("it holds half of an escaped character.") from None
-    except RecursionError:
-        raise InputError("the JSON is nested too deeply.") from None
-    except ValueError as error:
-        cause = getattr(error, "msg", error)
-        raise InputError(
-            f"not valid JSON ({cause}). Write one whole object on each line."
-        ) from None
+        record = parse_json(line)
+    except InputError as error:
+        raise InputError(f"{error} Write one whole object on each line.") from None
+    if "\\ud" in line.lower() and SURROGATE.search(json.dumps(record, ensure_ascii=False)):
+        raise InputError("it holds half of an escaped character.")
     if isinstance(record, list):
         if not record or not isinstance(record[0], dict):
             return {"meaning": record}

@@ -8,7 +8,6 @@ import warnings
 from collections.abc import Iterator, Mapping
 from dataclasses import replace
 from numbers import Real
-from pathlib import Path
 from typing import Any
 
 from ..errors import CxGWarning, GrammarError, SettingError
@@ -22,16 +21,16 @@ from .engine.inventory import COMPREHENSION, DIRECTIONS, PRODUCTION, Inventory
 from .engine.kernel._kernel import Program, Structure
 from .engine.rendering import render
 from .formats.authoring import read_construction, read_written
-from .formats.documents import parse_json, parse_yaml, read_text
+from .formats.documents import read_document
 from .formats.ofef import Parts, read_ofef, write_ofef
 from .meanings.comparison import constants_as_variables, same_meaning
-from .meanings.terms import TermError, shown
+from .meanings.terms import located, shown
 from .search import outcomes
 from .search.heuristic import Heuristic
 from .search.results import Result
 from .search.search import Search
-from .search.tasks import Task, comprehension_task, production_task
-from .settings import Settings
+from .search.tasks import comprehension_task, production_task
+from .settings import GrammarSettings
 
 _WITHOUT_SETS = {"use_sets": False, "sequential_sets": ()}
 STRATEGIES: dict[str, dict[str, Any]] = {
@@ -40,13 +39,16 @@ STRATEGIES: dict[str, dict[str, Any]] = {
     "best_first": {"search": "best_first", **_WITHOUT_SETS},
     "sets": {"search": "depth_first", "use_sets": True},
 }
-# A construction is compiled under these, so one search cannot change them.
+# Constructions are compiled and indexed with these, so a single search cannot change them.
 _FIXED_SETTINGS = ("form", "footprints", "hashed", "category_links")
 _IN_MEMORY = "the grammar"
 
 
 class Grammar:
-    """Constructions that comprehend and produce. `Grammar(**settings)` makes an empty one."""
+    """A set of constructions that maps utterances to meanings and back.
+
+    `Grammar(**settings)` makes an empty one. It has `len`, `in`, iteration and `grammar[name]`.
+    """
 
     def __init__(self, **settings: Any) -> None:
         self._set_parts(read_written({"settings": settings, "constructions": {}}, _IN_MEMORY))
@@ -55,30 +57,25 @@ class Grammar:
     def from_ofef(cls, source: StrPath | Mapping[str, Any]) -> "Grammar":
         """Read the Open FCG Exchange Format, from a JSON file or from its data."""
         if not isinstance(source, str | os.PathLike):
-            return cls._of(read_ofef(source, _IN_MEMORY), _IN_MEMORY)
-        name = display_name(source)
-        return cls._of(read_ofef(parse_json(read_text(source), name), name), name)
+            return cls._of(read_ofef(source, _IN_MEMORY))
+        name, (data, _) = display_name(source), read_document(source, is_json=True)
+        return cls._of(read_ofef(data, name), name)
 
     @classmethod
     def from_dict(cls, data: Mapping[str, Any]) -> "Grammar":
         """Read a grammar that is written unit by unit, as in a YAML file."""
-        return cls._of(read_written(data, _IN_MEMORY), _IN_MEMORY)
+        return cls._of(read_written(data, _IN_MEMORY))
 
     @classmethod
     def from_disk(cls, path: StrPath) -> "Grammar":
-        """Read a YAML or JSON file in either format."""
-        name, text = display_name(path), read_text(path)
-        suffixes = [suffix.lower() for suffix in Path(path).suffixes]
-        is_json = ".json" in suffixes or (
-            text.lstrip().startswith("{") and not {".yml", ".yaml"} & set(suffixes)
-        )
-        data = parse_json(text, name) if is_json else parse_yaml(text, name)
+        """Read a YAML or JSON file, in the written format or in the exchange format."""
+        name, (data, is_json) = display_name(path), read_document(path)
         is_written = isinstance(data, dict) and "constructions" in map(str.lower, data)
         is_ofef = not is_written and (is_json or (isinstance(data, dict) and "cxns" in data))
         return cls._of((read_ofef if is_ofef else read_written)(data, name), name)
 
     @classmethod
-    def _of(cls, parts: Parts, source: str) -> "Grammar":
+    def _of(cls, parts: Parts, source: str = _IN_MEMORY) -> "Grammar":
         grammar = cls.__new__(cls)
         grammar._set_parts(parts, source)
         return grammar
@@ -87,20 +84,17 @@ class Grammar:
         parts.feature_types = {**BUILT_IN_TYPES, **parts.feature_types}
         compiled: dict[str, tuple[Construction, tuple[Program, Program]]] = {}
         for construction in parts.constructions:
-            try:
+            with located(parts.place(construction.name, source), GrammarError):
                 if construction.name.lower() in compiled:
                     raise GrammarError(f"two constructions are named {construction.name!r}.")
                 programs = compile_construction(construction, parts.feature_types, parts.settings)
-            except GrammarError as error:
-                line = parts.lines.get(construction.name)
-                raise GrammarError(f"{source}{f', line {line}' if line else ''}: {error}") from None
             compiled[construction.name.lower()] = (construction, programs)
         self._parts, self._compiled = parts, compiled
         self._changed()
 
     def _changed(self) -> None:
         self._inventories: dict[str, Inventory] = {}
-        self._variants: dict[Any, Settings] = {}
+        self._variants: dict[Any, GrammarSettings] = {}
         self._fingerprint: str | None = None
 
     def to_ofef(self, path: StrPath | None = None) -> dict[str, Any]:
@@ -149,6 +143,7 @@ class Grammar:
 
     @property
     def constructions(self) -> list[Construction]:
+        """The constructions, in the order in which they were added."""
         return list(self)
 
     @property
@@ -158,15 +153,17 @@ class Grammar:
 
     @property
     def network(self) -> CategorialNetwork:
+        """The categorial network: the categories, and the links by which they unify."""
         return self._parts.network
 
     @property
-    def settings(self) -> Settings:
+    def settings(self) -> GrammarSettings:
+        """The settings of every search. `configure` changes them."""
         return self._parts.settings
 
     @property
     def fingerprint(self) -> str:
-        """Changes with the constructions, their features' types and the categorial network."""
+        """A hash of the constructions, feature types and links, but not of scores or order."""
         if self._fingerprint is None:
             poles = [
                 (c.name, c.conditional_pole, c.contributing_pole, c.feature_types) for c in self
@@ -177,7 +174,7 @@ class Grammar:
         return self._fingerprint
 
     def configure(self, **settings: Any) -> None:
-        """Change settings for good. Templates stay as they were written out."""
+        """Change settings for all later searches. Templates already added are not rewritten."""
         changed = self.settings.changed(settings)
         parts = replace(self._parts, constructions=list(self), lines={}, settings=changed)
         if settings.get("form") == "sequence":
@@ -185,36 +182,36 @@ class Grammar:
         self._set_parts(parts)
 
     def add(self, construction: Construction | str, units: Mapping[str, Any] | None = None) -> None:
-        """Add a construction, or replace the one of its name: `add(name, units)` as in YAML."""
+        """Add a `Construction`, or a name and its `units` as in YAML. It replaces a namesake."""
         parts = self._parts
         if not isinstance(construction, Construction):
-            written = (construction, units, parts.settings, parts.feature_types, parts.hierarchy)
-            construction = read_construction(*written)
+            construction = read_construction(construction, units, parts)
         programs = compile_construction(construction, parts.feature_types, parts.settings)
         self._compiled[construction.name.lower()] = (construction, programs)
         self._changed()
 
     def remove(self, name: str) -> None:
+        """Remove a construction, or raise a `GrammarError` if none has the name."""
         del self._compiled[self[name].name.lower()]
         self._changed()
 
     def set_score(self, name: str, score: float) -> None:
+        """Change a construction's score. One with a higher score is tried earlier."""
         self.add(replace(self[name], attributes={**self[name].attributes, "score": score}))
 
     def add_category(self, category: str) -> None:
+        """Add a category to the categorial network, with no links."""
         self._extend_network([category], [])
 
     def add_link(self, category: str, other: str, weight: float = 1.0) -> None:
-        """Let two categories unify."""
+        """Link two categories, so that they unify. Those that are new are added."""
         if not isinstance(weight, Real):
             raise GrammarError(f"a link's weight must be a number, not {shown(weight)}.")
         self._extend_network([], [(category, other, float(weight))])
 
     def _extend_network(self, categories: list[str], links: list[tuple[str, str, float]]) -> None:
-        try:
+        with located("a category: ", GrammarError):
             self._parts.network = self.network.extended(categories, links)
-        except TermError as error:
-            raise GrammarError(f"a category: {error}.") from None
         self._changed()
 
     def inventory(self, direction: str) -> Inventory:
@@ -258,7 +255,7 @@ class Grammar:
         heuristic: Heuristic | None = None,
         **settings: Any,
     ) -> list[Result]:
-        """Return every solution. A warning says if a limit cut the search short."""
+        """Return every meaning, and warn if a limit cut the search short. See `comprehend`."""
         return _all(self.search(COMPREHENSION, utterance, strategy, heuristic, **settings))
 
     def formulate_all(
@@ -268,7 +265,7 @@ class Grammar:
         heuristic: Heuristic | None = None,
         **settings: Any,
     ) -> list[Result]:
-        """Return every solution. A warning says if a limit cut the search short."""
+        """Return every utterance, and warn if a limit cut the search short. See `comprehend`."""
         return _all(self.search(PRODUCTION, meaning, strategy, heuristic, **settings))
 
     def search(
@@ -279,7 +276,7 @@ class Grammar:
         heuristic: Heuristic | None = None,
         **changes: Any,
     ) -> Search:
-        """Prepare a search, for callers that want its nodes."""
+        """Prepare a search without running it. Its `solutions()` yields the solved nodes."""
         if direction not in DIRECTIONS:
             raise SettingError(f"a direction is {' or '.join(DIRECTIONS)}, not {shown(direction)}.")
         if heuristic is not None and not isinstance(heuristic, Heuristic):
@@ -287,20 +284,17 @@ class Grammar:
         if heuristic is not None:
             heuristic.check(self.fingerprint)
         settings = self.settings_for(strategy or ("best_first" if heuristic else None), changes)
-        task: Task = (
-            comprehension_task(given, settings)
-            if direction == COMPREHENSION
-            else production_task(given)
-        )
+        is_parse = direction == COMPREHENSION
+        task = comprehension_task(given, settings) if is_parse else production_task(given)
 
         def parses_back(structure: Structure) -> bool:
-            parsed = self.comprehend(render(structure, settings)[1]).meaning
+            parsed = self.comprehend(render(structure.gather("form"), settings)[1]).meaning
             return same_meaning(parsed, constants_as_variables(task.meaning, parsed))
 
         inventory, hierarchy = self.inventory(direction), self._parts.hierarchy
         return Search(task, inventory, settings, hierarchy, heuristic, parses_back)
 
-    def settings_for(self, strategy: str | None, changes: Mapping[str, Any]) -> Settings:
+    def settings_for(self, strategy: str | None, changes: Mapping[str, Any]) -> GrammarSettings:
         """Return the settings of one search, or raise if they are not valid."""
         key = repr((strategy, changes))
         if key not in self._variants:
@@ -312,16 +306,17 @@ class Grammar:
             if fixed := [name for name in changes if name in _FIXED_SETTINGS]:
                 raise SettingError(f"{fixed[0]} holds for the whole grammar. Use `configure`.")
             settings = self.settings.changed({**STRATEGIES.get(strategy or "", {}), **changes})
+            # Checking settings is slow beside a search, so the last few variants are kept.
             self._variants = {**dict(list(self._variants.items())[-15:]), key: settings}
             return settings
         return self._variants[key]
 
 
-def restore(data: dict[str, Any]) -> Grammar:
-    """Read back what `to_ofef` gave."""
-    with warnings.catch_warnings():  # Unsupported settings were reported when it was first read.
+def restore(source: StrPath | Mapping[str, Any]) -> Grammar:
+    """Read back what `to_ofef` gave or wrote, without repeating the warnings of its first read."""
+    with warnings.catch_warnings():
         warnings.simplefilter("ignore", CxGWarning)
-        return Grammar.from_ofef(data)
+        return Grammar.from_ofef(source)
 
 
 def _first(search: Search) -> Result:
@@ -337,6 +332,6 @@ def _all(search: Search) -> list[Result]:
     for result in results:
         result.tree = tree
     if search.limit:
-        message = f"there may be more solutions than these {len(results):,}: {search.limit[1]}."
+        message = f"there may be more solutions than these {len(results):,}: {search.limit.reason}."
         warnings.warn(message, CxGWarning, stacklevel=3)
     return results

@@ -13,7 +13,7 @@ from .search.heuristic import Heuristic
 
 
 def load_grammar(source: StrPath = "clevr") -> Grammar:
-    """Open `clevr`, a YAML file or an OFEF file."""
+    """Open a grammar: `clevr`, the one in the package, or the path of a YAML or OFEF file."""
     if isinstance(source, str) and source.lower() == "clevr":
         return clevr.grammar()
     if not Path(source).exists():
@@ -36,7 +36,10 @@ def load_heuristics(grammar: Grammar, path: StrPath | None = None) -> Heuristics
 
 
 def load_heuristic(strategy: str, grammar: Grammar, path: StrPath | None = None) -> Heuristic:
-    """Open `priming`, `neural` or `neural_bindings`, to pass to `comprehend` or `formulate`."""
+    """Open `priming`, `neural` or `neural_bindings`, to pass to `comprehend` or `formulate`.
+
+    path: Weights that were trained for `grammar`, or a pipeline with them. By default CLEVR's.
+    """
     return load_heuristics(grammar, path).heuristic(strategy)
 
 

@@ -24,8 +24,8 @@ _CEILINGS = {"max_nodes": MAX_NODES, "max_depth": MAX_DEPTH, "beam": MAX_NODES}
 
 
 @dataclass(frozen=True)
-class Settings:
-    """A grammar's settings. docs/fcg.md describes each."""
+class GrammarSettings:
+    """How a grammar reads, writes and searches. docs/fcg.md describes each setting."""
 
     form: str = "tokens"
     lowercase: bool = False
@@ -53,7 +53,7 @@ class Settings:
             value = _checked(field.name, getattr(self, field.name), field.default)
             object.__setattr__(self, field.name, value)
 
-    def changed(self, changes: Mapping[str, Any]) -> "Settings":
+    def changed(self, changes: Mapping[str, Any]) -> "GrammarSettings":
         """Return a copy with some settings changed."""
         known = [field.name for field in fields(self)]
         for name in changes:

@@ -14,6 +14,7 @@ from .parses import PARSE_KEY, get_meaning, get_parse
 
 @registry.scorers("spacy-cxg.parse_scorer.v1")
 def make_parse_scorer() -> Callable[..., dict[str, Any]]:
+    """Return the default scorer of `cxg_parser`: accuracy and efficiency in each direction."""
     return score_parses
 
 
@@ -39,6 +40,6 @@ def score_parses(
     for prefix, share, runs in [("parse", "acc", parses), ("produce", "ok", productions)]:
         scores[f"{prefix}_{share}"] = fmean(ok for ok, _ in runs) if runs else None
         scores[f"{prefix}_efficiency"] = fmean(ok / size for ok, size in runs) if runs else None
-    if parse_key != PARSE_KEY:  # Or a second parser's scores would replace the first's.
+    if parse_key != PARSE_KEY:  # The prefix keeps two parsers' scores apart.
         return {f"{parse_key}_{name}": score for name, score in scores.items()}
     return scores

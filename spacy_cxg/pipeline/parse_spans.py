@@ -9,7 +9,7 @@ from ..fcg import Application, Result
 
 
 def in_tokens(result: Result, doc: Doc) -> Result:
-    """Count in the doc's tokens, where the result counts in the grammar's words."""
+    """Return the result with the doc's tokens in place of the grammar's words."""
     words, starts = [token.text for token in doc], [token.idx for token in doc]
     ends = [start + len(word) for start, word in zip(starts, words, strict=True)]
     offsets = list(zip(starts, ends, strict=True))

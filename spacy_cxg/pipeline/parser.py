@@ -2,7 +2,6 @@
 
 import copyreg
 import json
-import warnings
 from collections.abc import Callable, Iterable, Iterator
 from contextlib import nullcontext
 from dataclasses import replace
@@ -16,8 +15,8 @@ from spacy.tokens import Doc
 from spacy.training import Example, validate_examples
 from thinc.api import Model, Optimizer
 
-from ..errors import CxGWarning, ModelError, SettingError
-from ..fcg import Grammar, Heuristic, Heuristics, Result, Settings, load_grammar
+from ..errors import ModelError, SettingError
+from ..fcg import Grammar, GrammarSettings, Heuristic, Heuristics, Result, load_grammar
 from ..fcg.grammar import STRATEGIES, restore
 from ..fcg.heuristics import LEARNED_STRATEGIES
 from ..fcg.heuristics.weights import FILE_NAME
@@ -37,8 +36,8 @@ _GRAMMAR_FILE, _SOURCES_FILE, _UNSOLVED_FILE = "grammar.json", "sources.json", "
 class ConstructionParser(Pipe):
     """Comprehends each doc with a Fluid Construction Grammar, and produces with the same grammar.
 
-    The grammar and the heuristics are opened on first use, since spaCy replays the config on every
-    load, just before it reads the pipeline's own copies.
+    The files that the config names are opened on first use, so a saved pipeline, which has its
+    own copies, loads without them. docs/parsing.md describes the settings.
     """
 
     def __init__(
@@ -60,14 +59,15 @@ class ConstructionParser(Pipe):
         register_parse_extensions(parse_key)
         self.parse_key = parse_key
         self.name, self.strategy, self.limits = name, strategy, dict(limits or {})
-        Settings().changed(self.limits)
+        GrammarSettings().changed(self.limits)
         self.spans_key, self.details, self.model, self.scorer = spans_key, details, model, scorer
         self._grammar = grammar if isinstance(grammar, Grammar) else None
-        # What the config says. What was assigned since is saved, and holds while this does.
+        # The config's own values. `from_disk` compares them with the saved config's to tell an
+        # override, which replaces the saved strategy, grammar or heuristics.
         self._sources: dict[str, Any] = {
             "strategy": strategy,
-            "grammar": None if self._grammar is not None else grammar,
-            "heuristics": heuristics,
+            "grammar": None if self._grammar is not None else str(grammar),
+            "heuristics": None if heuristics is None else str(heuristics),
         }
         self._heuristics: Heuristics | None = None
         self._trainer: Trainer | None = None
@@ -75,7 +75,7 @@ class ConstructionParser(Pipe):
 
     @property
     def strategy(self) -> str | None:
-        """How it searches. None stands for the grammar's own way."""
+        """The name of the search strategy, or None for the grammar's own settings."""
         return self._strategy
 
     @strategy.setter
@@ -89,7 +89,7 @@ class ConstructionParser(Pipe):
     def grammar(self) -> Grammar:
         """The grammar in use. Assign one to replace it; a saved pipeline carries it."""
         if self._grammar is None:
-            self._grammar = load_grammar(str(self._sources["grammar"]))
+            self._grammar = load_grammar(self._sources["grammar"])
         return self._grammar
 
     @grammar.setter
@@ -99,7 +99,8 @@ class ConstructionParser(Pipe):
                 f"the grammar must be an fcg.Grammar, not {type(grammar).__name__}. "
                 "Open a name or a path with fcg.load_grammar."
             )
-        self._stop_training()
+        if self._trainer is not None:  # What it has learned is kept.
+            self._heuristics, self._trainer = self._trainer.heuristics, None
         self._grammar = grammar
 
     @property
@@ -136,6 +137,7 @@ class ConstructionParser(Pipe):
         return doc
 
     def comprehend(self, utterance: str) -> Result:
+        """Return the first meaning of a text, or a result that says why there is none."""
         return self.grammar.comprehend(utterance, *self._search(), **self.limits)
 
     def formulate(self, meaning: Any) -> Result:
@@ -143,9 +145,11 @@ class ConstructionParser(Pipe):
         return self.grammar.formulate(meaning, *self._search(), **self.limits)
 
     def comprehend_all(self, utterance: str) -> list[Result]:
+        """Return every meaning of a text that the strategy reaches."""
         return self.grammar.comprehend_all(utterance, *self._search(), **self.limits)
 
     def formulate_all(self, meaning: Any) -> list[Result]:
+        """Return every utterance for a meaning that the strategy reaches."""
         return self.grammar.formulate_all(meaning, *self._search(), **self.limits)
 
     def _search(self) -> tuple[str | None, Heuristic | None]:
@@ -164,10 +168,12 @@ class ConstructionParser(Pipe):
 
     @property
     def hide_labels(self) -> bool:
+        """Keep the many labels out of the pipeline's meta."""
         return True
 
     @property
     def is_trainable(self) -> bool:
+        """Whether it has a `model`."""
         return self.model is not None
 
     def initialize(
@@ -176,9 +182,9 @@ class ConstructionParser(Pipe):
         *,
         nlp: Language | None = None,
     ) -> None:
-        """Open the grammar. With a model, start new heuristics, or go on from those configured."""
+        """Open the grammar. With a model, start from the configured or from new heuristics."""
         if self._sources["heuristics"]:
-            # Now, since `spacy train` goes on to empty its output folder, where they may lie.
+            # Read them now: they may lie in the output folder, which `spacy train` then empties.
             self.heuristics.check(self.grammar)
         if self.model is not None and get_examples:
             self.model.layers[0].initialize()  # Fails at once if torch is missing.
@@ -205,7 +211,12 @@ class ConstructionParser(Pipe):
             return losses
         validate_examples(examples, "ConstructionParser.update")
         if self._trainer is None:
-            self._trainer = self._start_training(self.model)
+            try:
+                self.heuristics.check(self.grammar)
+                check_fit(self.heuristics, self.model)
+            except ModelError as error:
+                raise ModelError(f"{error} For new weights, call nlp.initialize first.") from None
+            self._trainer = Trainer(self.grammar, self.heuristics, self.model, self.limits)
         loss = self._trainer.update([example.reference for example in examples])
         losses[self.name] = losses.get(self.name, 0.0) + loss
         if sgd:
@@ -213,34 +224,24 @@ class ConstructionParser(Pipe):
         return losses
 
     def finish_update(self, sgd: Optimizer) -> None:
+        """Apply the gradients that `update` has gathered."""
         if self._trainer is not None:
             self._trainer.finish_update(sgd)
 
     def use_params(self, params: dict[Any, Any]) -> Iterator[None]:
-        """Search and save with the optimizer's averages. spaCy steps this generator itself."""
+        """Search and save with the optimizer's averages. spaCy expects a bare generator."""
         with self._trainer.using(params) if self._trainer else nullcontext():
             yield
 
-    def _start_training(self, model: Model) -> Trainer:
-        try:
-            self.heuristics.check(self.grammar)
-            check_fit(self.heuristics, model)
-        except ModelError as error:
-            raise ModelError(f"{error} For new weights, call nlp.initialize first.") from None
-        return Trainer(self.grammar, self.heuristics, model, self.limits)
-
-    def _stop_training(self) -> None:
-        if self._trainer is not None:
-            self._heuristics, self._trainer = self._trainer.heuristics, None
-
     def score(self, examples: Iterable[Example], **kwargs: Any) -> dict[str, Any]:
+        """Score the parses against the references' meanings, and produce from those."""
         if self.scorer is None:
             return {}
         own = {"formulate": self.formulate, "grammar": self.grammar, "parse_key": self.parse_key}
         return self.scorer(examples, **{**own, **kwargs})
 
     def _carried_heuristics(self) -> Heuristics | None:
-        """A pipeline carries its weights, so that a later release's own cannot outdate them."""
+        """Return the weights to save. CLEVR's are saved too, as a later release's may differ."""
         is_at_hand = self._trainer or self._heuristics or self._sources["heuristics"]
         return self.heuristics if is_at_hand or self.strategy in LEARNED_STRATEGIES else None
 
@@ -256,6 +257,7 @@ class ConstructionParser(Pipe):
         return srsly.msgpack_dumps(parts)
 
     def from_bytes(self, data: bytes, *, exclude: Iterable[str] = ()) -> "ConstructionParser":
+        """Read what `to_bytes` gave, and return the parser."""
         parts = srsly.msgpack_loads(data)
         check_version(self.name, parts["format_version"], FORMAT_VERSION)
         self.strategy = parts.get("strategy", self.strategy)
@@ -277,9 +279,8 @@ class ConstructionParser(Pipe):
         else:
             (folder / FILE_NAME).unlink(missing_ok=True)
         with atomic_write(folder / _SOURCES_FILE) as stream:
-            config = {part: _as_text(source) for part, source in self._sources.items()}
-            saved = {"format_version": FORMAT_VERSION, "config": config, "strategy": self.strategy}
-            stream.write(json.dumps({**saved, "files": files}).encode())
+            saved = {"format_version": FORMAT_VERSION, "config": self._sources}
+            stream.write(json.dumps({**saved, "strategy": self.strategy, "files": files}).encode())
         if self._trainer and (unsolved := self.unsolved):
             self._trainer.warn_of_unsolved(_UNSOLVED_FILE)
             with atomic_write(folder / _UNSOLVED_FILE) as stream:
@@ -296,7 +297,7 @@ class ConstructionParser(Pipe):
             kept = {
                 part
                 for part, source in self._sources.items()
-                if part not in exclude and saved["config"][part] == _as_text(source)
+                if part not in exclude and saved["config"][part] == source
             }
             if "strategy" in kept:
                 self.strategy = saved["strategy"]
@@ -304,14 +305,12 @@ class ConstructionParser(Pipe):
             raise
         except (KeyError, TypeError, ValueError) as error:
             raise ModelError(f"{folder / _SOURCES_FILE}: missing or damaged ({error}).") from None
-        # What the config names, such as the package's own weights, must not stand in unnoticed.
+        # A lost file is an error, since what the config names would silently take its place.
         for part, name in [("grammar", _GRAMMAR_FILE), ("heuristics", FILE_NAME)]:
             if part in kept and name in saved.get("files", ()) and not (folder / name).is_file():
                 raise ModelError(f"{folder / name}: it was saved with the pipeline, but is gone.")
         if "grammar" in kept and (folder / _GRAMMAR_FILE).is_file():
-            with warnings.catch_warnings():  # They were given when the grammar was first read.
-                warnings.simplefilter("ignore", CxGWarning)
-                self.grammar = Grammar.from_ofef(folder / _GRAMMAR_FILE)
+            self.grammar = restore(folder / _GRAMMAR_FILE)
         if "heuristics" in kept and (folder / FILE_NAME).is_file():
             self._heuristics, self._trainer = Heuristics.from_disk(folder / FILE_NAME), None
         return self
@@ -325,7 +324,3 @@ class ConstructionParser(Pipe):
     def __setstate__(self, state: dict[str, Any]) -> None:
         vars(self).update(state)
         register_parse_extensions(self.parse_key)
-
-
-def _as_text(source: StrPath | None) -> str | None:
-    return None if source is None else str(source)

@@ -23,9 +23,9 @@ from ..fcg.search.tasks import comprehension_task, production_task
 from .parses import TRACES_KEY, get_meaning
 
 MAX_VOCABULARY = 50_000
-# Past this, a lesson is replayed each time: about 2 ms, against 5 KB to keep it.
+# Lessons beyond this many are replayed at each use. That takes about 2 ms, and saves 5 KB each.
 _MAX_KEPT_LESSONS = 200_000
-# A schedule may start and end at a rate of 0.
+# So many updates in a row at a learning rate of 0 get a warning. A schedule may have one or two.
 _MAX_IDLE_UPDATES = 3
 _NO_STEPS = Unsolved("its solution applies no construction, or cannot be retraced in time", True)
 
@@ -55,20 +55,16 @@ def untrained_heuristics(grammar: Grammar, model: Model, docs: Iterable[Doc]) ->
     heuristics = Heuristics.empty(grammar)
     for layer in model.layers:
         strategy, direction = layer.attrs["strategy"], layer.attrs["direction"]
+        vocabulary = sorted(token for token, _ in counts[direction].most_common(MAX_VOCABULARY))
         heuristics.networks.setdefault(strategy, {})[direction] = Network.untrained(
-            sorted(token for token, _ in counts[direction].most_common(MAX_VOCABULARY)),
-            len(grammar),
-            layer.attrs["width"],
-            layer.attrs["hidden"],
-            strategy == "neural_bindings",
-            seed=np.random.randint(2**31),
+            vocabulary, len(grammar), layer.attrs["sizes"], seed=np.random.randint(2**31)
         )
     heuristics.priming = {direction: {} for direction in DIRECTIONS}
     return heuristics
 
 
 def check_one_is_solved(grammar: Grammar, docs: Iterable[Doc], limits: Mapping[str, Any]) -> None:
-    """Or training would run to its end, and save random weights."""
+    """Refuse data that the grammar solves none of: training on it would save random weights."""
     first = ""
     for doc in docs:
         if (meaning := get_meaning(doc)) is None:
@@ -93,12 +89,11 @@ def check_fit(heuristics: Heuristics, model: Model) -> None:
         network = heuristics.networks.get(layer.attrs["strategy"], {}).get(layer.attrs["direction"])
         if network is None:
             raise ModelError(f"the heuristics to train on from have no network {layer.name}.")
-        width, hidden = network.weights["words"].shape[1], len(network.weights["query"])
-        if (width, hidden) != (layer.attrs["width"], layer.attrs["hidden"]):
+        if network.sizes != layer.attrs["sizes"]:
             raise ModelError(
                 "the heuristics to train on from have other sizes than the model. Set "
-                f"{layer.attrs['direction']}_embedding_width = {width} and "
-                f"{layer.attrs['direction']}_hidden_width = {hidden}."
+                f"{layer.attrs['direction']}_embedding_width = {network.sizes.width} and "
+                f"{layer.attrs['direction']}_hidden_width = {network.sizes.hidden}."
             )
 
 
@@ -111,7 +106,7 @@ class Trainer:
     """Turns docs into lessons, and lessons into gradients.
 
     A doc with no stored trace is solved here. If a limit stops that, each later epoch tries again
-    with the networks as they then are: the spiral, one epoch a round.
+    with the networks as they then are, as `spacy cxg bootstrap` does in each round.
     """
 
     def __init__(
@@ -164,7 +159,7 @@ class Trainer:
 
     @contextmanager
     def using(self, params: dict[Any, Any]) -> Iterator[None]:
-        """Stand other weights in for the model's, such as the optimizer's averages."""
+        """Use other weights within the block, such as the optimizer's averages."""
         with self._model.use_params(params):
             self._is_stale = True
             yield
@@ -178,8 +173,6 @@ class Trainer:
         ]
 
     def warn_of_unsolved(self, file_name: str) -> None:
-        if not self._unsolved:
-            return
         message = (
             f"{len(self._unsolved):,} training search(es) found no solution. They are listed in "
             f"{file_name}, in the saved component's folder."

@@ -110,5 +110,5 @@ def test_a_result_survives_json(sam, text):
 
 def test_every_setting_and_result_field_is_documented(root):
     page = (root / "docs" / "fcg.md").read_text(encoding="utf-8")
-    names = [field.name for field in (*fields(fcg.Settings), *fields(fcg.Result))]
+    names = [field.name for field in (*fields(fcg.GrammarSettings), *fields(fcg.Result))]
     assert [name for name in names if f"`{name}`" not in page] == []

@@ -147,8 +147,12 @@ def chain(size, body):
 @pytest.mark.parametrize(
     ("name", "text", "cause"),
     [
-        ("g.json", '{"cxns": ' + "[" * 100_000 + "]" * 100_000 + "}", "nested more than 64"),
-        ("g.json", json.dumps({"cxns": {}, "hashed": nested(200)}), "nested more than 64"),
+        (
+            "g.json",
+            '{"cxns": ' + "[" * 100_000 + "]" * 100_000 + "}",
+            "nests deeper than the limit",
+        ),
+        ("g.json", json.dumps({"cxns": {}, "hashed": nested(80)}), "nested more than 64"),
         ("g.yml", "meta: " + "[" * 100 + "]" * 100, "nested more than 64"),
         ("g.yml", "meta: " + "[" * 100_000, "nest"),
         ("g.yml", chain(1_500, "[*]"), "nested more than 64"),

@@ -5,6 +5,7 @@ import re
 import sys
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from functools import partial
+from itertools import chain
 from typing import Any, NamedTuple
 
 from ...errors import InputError, SettingError
@@ -44,14 +45,13 @@ class Inputs:
 
     def utterances(self) -> Iterator[Entry]:
         for place, lines in self._sources():
-            for number, line in enumerate(lines, 1):
-                if line.strip():
-                    yield Entry(line.strip(), place(number))
+            for number, line in enumerate(map(str.strip, lines), 1):
+                if line:
+                    yield Entry(line, place(number))
 
     def meanings(self) -> Iterator[Entry]:
         for place, lines in self._sources():
-            for number, text in _blocks(lines, place):
-                yield Entry(text, place(number))
+            yield from _meanings(lines, place)
 
     def _sources(self) -> Iterator[tuple[Place, Iterable[str]]]:
         for count, argument in enumerate(self.arguments, 1):
@@ -70,11 +70,11 @@ def _is_file(argument: str) -> bool:
     return argument == STDIN or exists or bool(_FILE_NAME.fullmatch(argument[-300:]))
 
 
-def _blocks(lines: Iterable[str], place: Place) -> Iterator[tuple[int, str]]:
-    """A meaning ends at a blank line or a comment, or as soon as it is plainly whole."""
+def _meanings(lines: Iterable[str], place: Place) -> Iterator[Entry]:
+    """Split lines into meanings. A blank line, a comment or its last bracket ends one."""
     block: list[str] = []
     first = depth = size = 0
-    for number, line in enumerate(map(str.strip, lines), 1):
+    for number, line in enumerate(map(str.strip, chain(lines, [""])), 1):
         is_whole = not line or line.startswith("#")
         if not is_whole:
             if not block:
@@ -95,10 +95,8 @@ def _blocks(lines: Iterable[str], place: Place) -> Iterator[tuple[int, str]]:
             is_list = len(block) == 1 and closed > 1 and not line.endswith(",")
             is_whole = is_row or (depth <= 0 and (has_one_top or is_list))
         if is_whole and block:
-            yield first, "\n".join(block)
+            yield Entry("\n".join(block), place(first))
             block = []
-    if block:
-        yield first, "\n".join(block)
 
 
 def read_utterance(text: str) -> tuple[str, dict[str, Any]]:

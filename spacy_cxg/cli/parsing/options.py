@@ -7,7 +7,7 @@ from typer import Option
 
 from ...datasets.languages import load_pipeline
 from ...errors import SettingError
-from ...fcg import Settings, load_grammar
+from ...fcg import GrammarSettings, load_grammar
 from ...fcg.heuristics import LEARNED_STRATEGIES
 from ...fcg.loading import load_heuristics
 from ...pipeline import ConstructionParser
@@ -56,11 +56,11 @@ def open_parser(
         parser.grammar = load_grammar(grammar)
     if heuristics:
         parser.heuristics = load_heuristics(parser.grammar, heuristics)
-        if parser.strategy not in LEARNED_STRATEGIES:  # Or the weights would lie unused.
+        if parser.strategy not in LEARNED_STRATEGIES:  # Giving weights means using them.
             parser.strategy = (parser.heuristics.strategies or LEARNED_STRATEGIES)[-1]
     parser.strategy = strategy.lower().replace("-", "_") if strategy else parser.strategy
     parser.limits.update({name: limit for name, limit in limits.items() if limit is not None})
-    Settings().changed(parser.limits)
+    GrammarSettings().changed(parser.limits)
     return parser
 
 

@@ -2,8 +2,7 @@
 
 import json
 import sys
-from collections.abc import Callable, Iterable, Mapping
-from contextlib import nullcontext
+from collections.abc import Callable, Iterable
 from pathlib import Path
 from typing import Any, NamedTuple
 
@@ -12,33 +11,32 @@ import typer
 from ...display.parse.view import MAX_RESULTS, render_parse
 from ...errors import InputError, SettingError
 from ...fcg import Result
-from ...io.output import atomic_write
-from ...io.text import STDIN
+from ...io.output import is_printed, open_output
 from ...jobs import progress_bar
 from ..options import check_is_no_input
 from ..reporting import note, printable
 from .inputs import Entry
 
 JSONL, HTML = "jsonl", "html"
+_FORMATS = {".jsonl": JSONL, ".html": HTML, ".htm": HTML}
 
 
 class Outcome(NamedTuple):
-    """A result, how it reads as text, and what else its line of JSONL has."""
+    """A result as `text`. With --scene, it has an `answer` or the reason for `no_answer`."""
 
     result: Result
     text: str
-    more: Mapping[str, Any] = {}
+    answer: Any = None
+    no_answer: str | None = None
 
 
 def choose_format(chosen: str | None, output: Path | None, default: str, inputs: list[Any]) -> str:
-    if output is None or str(output) == STDIN:
+    if output is None or is_printed(output):
         if chosen == HTML:
             raise SettingError("a page needs a file. Name one: --output parses.html")
         return chosen or default
     check_is_no_input(output, inputs)
-    return chosen or {".jsonl": JSONL, ".html": HTML, ".htm": HTML}.get(
-        output.suffix.lower(), default
-    )
+    return chosen or _FORMATS.get(output.suffix.lower(), default)
 
 
 def write_outcomes(
@@ -48,25 +46,24 @@ def write_outcomes(
     output: Path | None,
 ) -> None:
     """Go on past an input that fails, say why it did, and then exit with status 1."""
-    output = None if str(output) == STDIN else output
     total = failures = 0
     kept: list[tuple[Result, str]] = []
-    with atomic_write(output) if output else nullcontext(sys.stdout.buffer) as stream:
-        # Results that scroll by are progress enough.
-        scrolls = sys.stdout.isatty() and not output
+    with open_output(output) as stream:
+        # A progress bar would get in the way of results that are printed to the terminal.
+        scrolls = sys.stdout.isatty() and is_printed(output)
         for entry in entries if scrolls else progress_bar(entries, "", " inputs"):
             total += 1
             try:
                 outcomes = run(entry.text)
-                reason = outcomes[0].result.reason or outcomes[0].more.get("reason")
+                reason = outcomes[0].result.reason or outcomes[0].no_answer
             except InputError as error:
                 outcomes, reason = [], str(error).removesuffix(".")
             if reason:
                 failures += 1
                 note(printable(f"Failed: {entry.place}: {reason}."))
             if output_format == HTML:
-                # A page may be shared, so it names no folders. One result too many makes it say
-                # that it is cut short.
+                # A page may be shared, so it names no folders. It is given one result more than
+                # it shows, so that it knows when to say that it is cut short.
                 kept += [(outcome.result, Path(entry.place).name) for outcome in outcomes]
                 del kept[MAX_RESULTS + 1 :]
             elif output_format == JSONL:
@@ -80,7 +77,7 @@ def write_outcomes(
             raise InputError("the input is empty.")
         if output_format == HTML:
             stream.write(_page(kept).encode())
-    if output:
+    if not is_printed(output):
         note(f"Wrote {output}.")
     if failures:
         if total > 1:
@@ -91,7 +88,9 @@ def write_outcomes(
 def _row(outcome: Outcome) -> dict[str, Any]:
     fields = ["ok", "utterance", "meaning", "applied", "nodes_created"]
     fields += [] if outcome.result.ok else ["reason", "limit", "leftover"]
-    return {**{name: getattr(outcome.result, name) for name in fields}, **outcome.more}
+    row = {name: getattr(outcome.result, name) for name in fields}
+    about_scene = {"answer": outcome.answer, "reason": outcome.no_answer}
+    return row | {name: value for name, value in about_scene.items() if value is not None}
 
 
 def _page(named: list[tuple[Result, str]]) -> str:

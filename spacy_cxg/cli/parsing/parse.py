@@ -68,27 +68,26 @@ def parse(
         return [describe(result, record) for result in results or [parser.comprehend(utterance)]]
 
     def describe(result: Result, record: dict[str, Any]) -> Outcome:
-        more: dict[str, Any] = {}
+        answer = no_answer = None
         if result.ok and scenes:
             try:
-                more["answer"] = clevr.execute(clevr.to_program(result.meaning), scenes.of(record))
+                answer = clevr.execute(clevr.to_program(result.meaning), scenes.of(record))
             except InputError as error:
-                more["reason"] = str(error).removesuffix(".")
-        return Outcome(result, _as_text(result, chosen, more), more)
+                no_answer = str(error).removesuffix(".")
+        return Outcome(result, _as_text(result, chosen, answer, no_answer), answer, no_answer)
 
     write_outcomes(inputs.utterances(), run, chosen, output)
 
 
-def _as_text(result: Result, output_format: str, more: dict[str, Any]) -> str:
+def _as_text(result: Result, output_format: str, answer: Any, no_answer: str | None) -> str:
     """Return what `formulate` reads: a program on one line, or a paragraph under comments."""
     if output_format == MeaningFormat.program:
         return json.dumps(clevr.to_program(result.meaning)) if result.ok else ""
     lines = [f"# {printable(result.utterance)}"]
-    if "answer" in more:
-        answer = more["answer"]
+    if answer is not None:
         lines.append(f"# answer: {('no', 'yes')[answer] if isinstance(answer, bool) else answer}")
-    elif "reason" in more:
-        lines.append(f"# no answer: {printable(more['reason'])}")
+    elif no_answer:
+        lines.append(f"# no answer: {printable(no_answer)}")
     if not result.ok:
         lines.append(f"# no parse: {printable(str(result.reason))}")
     elif output_format == MeaningFormat.penman:

@@ -15,6 +15,7 @@ from ...jobs import progress_bar
 from ...training.heuristics.search_costs import CONTROLS, STANDARD, measure, trained_strategies
 from ...training.heuristics.search_tables import cost_tables, csv_lines
 from ..configs import show_table
+from ..options import Encoding
 from ..reporting import note
 from . import options
 
@@ -43,6 +44,7 @@ def strategies(
     beam: options.Beam = None,
     max_nodes: options.MaxNodes = None,
     max_seconds: options.MaxSeconds = None,
+    encoding: Encoding = None,
 ) -> None:
     """Compare search strategies in both directions: nodes, matches tried and CPU time."""
     chosen = (names or "").lower().replace(",", " ").replace("-", "_").split()
@@ -56,12 +58,12 @@ def strategies(
         chosen = [*STANDARD[:2], *trained_strategies(parser)]
         if left_out := [name for name in STANDARD if name not in chosen]:
             note(f"Left out, with no weights for this grammar: {', '.join(left_out)}.")
-    pairings = list(islice(read_pairings(examples), limit))
+    pairings = list(islice(read_pairings(examples, encoding), limit))
     if by and not any(by.lower() in pairing.record for pairing in pairings):
         raise InputError(f"{examples}: no example has the key {by!r}. Check --by.")
-    # Opened first, so that a folder which cannot be written costs no long run.
+    # The file is opened before the long run, so that a folder that cannot be written fails at once.
     with atomic_write(output / SEARCHES_FILE) if output else nullcontext() as stream:
-        gc.freeze()  # Or a collection that walks the examples would count as some search's time.
+        gc.freeze()  # Garbage collection would walk the examples, and add that to a search's time.
         try:
             costs = list(measure(parser, progress_bar(pairings, "", " examples"), chosen, by))
         finally:

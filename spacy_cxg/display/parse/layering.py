@@ -38,7 +38,8 @@ _Pulls = list[list[tuple[int, float, float]]]
 def lay_out(widths: Sequence[float], edges: Sequence[Edge]) -> Layout:
     """Place nodes of the given widths. An edge that closes a cycle is turned round."""
     order = _depth_first(len(widths), edges)
-    edges = _without_cycles(order, edges)
+    place = {node: k for k, node in enumerate(order)}
+    edges = [edge if place[edge.upper] > place[edge.lower] else edge.reversed() for edge in edges]
     layers, sizes = _layers(len(widths), edges), list(widths)
     # An edge gets a node of no width in each layer that it passes, which keeps its way clear.
     chains = []
@@ -84,11 +85,6 @@ def _depth_first(size: int, edges: Sequence[Edge]) -> list[int]:
     return finished[:-1]
 
 
-def _without_cycles(finished: list[int], edges: Sequence[Edge]) -> list[Edge]:
-    place = {node: k for k, node in enumerate(finished)}
-    return [edge if place[edge.upper] > place[edge.lower] else edge.reversed() for edge in edges]
-
-
 def _layers(size: int, edges: Sequence[Edge]) -> list[int]:
     parents: dict[int, list[int]] = {node: [] for node in range(size)}
     children: dict[int, list[int]] = {node: [] for node in range(size)}
@@ -132,8 +128,8 @@ def _centres(
 def _packed(wanted: list[float], sizes: list[float]) -> list[float]:
     """Return the centres nearest to those wanted at which nothing overlaps.
 
-    Less the room that the nodes before it take, each centre must only be no less than the last.
-    So neighbours that violate this are pooled, and share their mean.
+    This is isotonic regression: with the room of the nodes before it taken off, no centre may lie
+    left of the one before. Neighbours that do are pooled, and share their mean.
     """
     rooms, taken = [], 0.0
     pools: list[tuple[float, int]] = []

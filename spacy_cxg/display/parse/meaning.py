@@ -6,6 +6,7 @@ from dataclasses import dataclass
 from itertools import pairwise
 from typing import NamedTuple
 
+from ...fcg.meanings.graphs import connected_parts
 from ...fcg.meanings.terms import Predicate
 from .layering import Edge, lay_out
 from .terms import CUT, Piece, pieces_of, shortened
@@ -33,7 +34,7 @@ class Line(NamedTuple):
 
 @dataclass
 class Network:
-    """parts: Into how many unconnected groups the boxes fall."""
+    """A drawn meaning. `parts` counts the unconnected groups of its boxes."""
 
     boxes: list[Box]
     lines: list[Line]
@@ -54,6 +55,7 @@ def draw_network(meaning: Sequence[Predicate], leftover: Sequence[Predicate] = (
     ports = list(map(_ports, whole, shown, widths))
     linked = list(_edges(ports))
     layout = lay_out(widths, [edge for edge, _ in linked])
+    parts = connected_parts(range(len(meaning)), [edge[:2] for edge, _ in linked])
     left = {_label(pieces_of(predicate, is_predicate=True)) for predicate in leftover}
     boxes = [
         Box(
@@ -72,7 +74,7 @@ def draw_network(meaning: Sequence[Predicate], leftover: Sequence[Predicate] = (
         [Line(_path(route), link) for route, (_, link) in zip(layout.routes, linked, strict=True)],
         round(layout.width + 2 * _MARGIN),
         max(layout.layers, default=0) * _ROW + _HEIGHT + 2 * _MARGIN,
-        _count_parts(len(boxes), [edge for edge, _ in linked]),
+        len({id(part) for part in parts.values()}),
         shown != whole or any(CUT in pieces for pieces in whole),
     )
 
@@ -114,11 +116,11 @@ def _ports(whole: list[Piece], shown: list[Piece], width: float) -> dict[str, fl
 
 
 def _edges(ports: list[dict[str, float]]) -> Iterator[tuple[Edge, str]]:
-    """Join each use of a variable to the one predicate that says most plainly what it is.
+    """Join each use of a variable to the predicate that introduces it.
 
-    That is a predicate that has it first, and few others. It hangs below those that take the
-    variable as an argument, and above those that also have it first: `arg0(?e, ?x)` lies between
-    `want(?e)` and `boy(?x)`.
+    That is the one with the fewest variables of those that have it first. It hangs below those that
+    take the variable as an argument, and above the others that have it first: `arg0(?e, ?x)` lies
+    between `want(?e)` and `boy(?x)`.
     """
     homes: dict[str, tuple[bool, int, int]] = {}
     for node, own in enumerate(ports):
@@ -141,11 +143,3 @@ def _path(route: list[tuple[float, int]]) -> str:
         middle = top - (_ROW - _HEIGHT) // 2
         path.append(f"C{start:.1f} {middle} {end:.1f} {middle} {end:.1f} {top}")
     return "".join(path)
-
-
-def _count_parts(size: int, edges: list[Edge]) -> int:
-    parts = list(range(size))
-    for edge in edges:
-        old, new = parts[edge.upper], parts[edge.lower]
-        parts = [new if part == old else part for part in parts]
-    return len(set(parts))

@@ -30,7 +30,7 @@ class Step:
 
 @dataclass
 class Branches:
-    """main: The branch from the first node to the result's."""
+    """The part of a tree that is shown. `main` runs from the first node to the result's."""
 
     main: list[Step]
     shown: int
@@ -87,7 +87,7 @@ def branches_of(tree: Sequence[TreeNode], end: int, max_nodes: int) -> Branches:
 
 
 def _nearest(children: list[list[int]], path: list[int], max_nodes: int) -> set[int]:
-    """A node is one step further than its parent or elder sibling, so no fork takes all room."""
+    """Choose the nodes nearest to the path. Each later sibling counts as one step further."""
     shown = set(path)
     queue = [(0, parent, 0) for parent in path if children[parent]]
     while queue and len(shown) < max_nodes:

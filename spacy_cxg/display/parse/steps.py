@@ -61,7 +61,7 @@ def chart_of(result: Result) -> Chart:
 
 
 def _runs(covers: set[int], takes: set[int], columns: int) -> list[Run]:
-    """What a construction takes has a cell to itself, so that each gets its dot."""
+    """Join neighbouring cells of one kind. A taken cell stays apart, to get its own dot."""
     under = covers | takes
     runs: list[Run] = []
     for place in range(columns):

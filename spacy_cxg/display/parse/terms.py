@@ -13,7 +13,7 @@ MAX_PIECES = 120
 
 
 class Piece(NamedTuple):
-    """kind: "head", "variable", "string", "symbol", "mark" for punctuation, or "cut"."""
+    """Text of one `kind`: head, variable, string, symbol, mark (punctuation) or cut."""
 
     text: str
     kind: str

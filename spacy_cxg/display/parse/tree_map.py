@@ -7,7 +7,7 @@ from .search_tree import Step
 
 _WIDTH, _HEIGHT, _MARGIN = 520, 280, 10
 _MIN_STEP, _MAX_STEP, _MIN_LANE, _MAX_LANE = 11, 30, 8, 18
-# Where lanes lie closer than a mark is high, these would hide the rest.
+# In a dense map, nodes of these statuses get no mark, since it would hide the rarer ones.
 _COMMON = ("expanded", "duplicate", "open")
 
 
@@ -19,7 +19,7 @@ class Dot(NamedTuple):
 
 @dataclass
 class TreeMap:
-    """main, forks, stubs: SVG paths. A stub stands for nodes that are not shown."""
+    """A drawn tree. `main`, `forks` and `stubs` are SVG paths; a stub marks hidden nodes."""
 
     dots: list[Dot]
     main: str

@@ -4,11 +4,10 @@ from collections import Counter
 from collections.abc import Iterator, Mapping
 from dataclasses import dataclass
 from itertools import islice
-from typing import Any, NamedTuple, cast
+from typing import Any, NamedTuple
 
-from ...fcg.engine.kernel._kernel import Structure
 from ...fcg.engine.rendering import ordered_pieces
-from ...fcg.meanings.terms import Term, is_string, is_variable
+from ...fcg.meanings.terms import Term, elements, is_string, is_variable
 from .terms import CUT, MAX_CHARS, Piece, has_name, pieces_of, shortened
 
 MAX_UNITS = 300
@@ -31,7 +30,7 @@ class Feature(NamedTuple):
 
 
 class Row(NamedTuple):
-    """guides: For each level of indentation, whether its line goes on below this unit."""
+    """A unit. `guides` says for each level of indentation whether its line goes on below."""
 
     name: str
     depth: int
@@ -43,7 +42,7 @@ class Row(NamedTuple):
 
 @dataclass
 class Outline:
-    """lines: How many lines its features have in all."""
+    """The units in order. `lines` counts the lines of all their features."""
 
     rows: list[Row]
     hierarchy: str | None
@@ -83,19 +82,15 @@ def outline_of(units: Units, hierarchy: str | None) -> Outline:
 
 def gathered(units: Units, feature: str) -> list[Term]:
     """Return the elements of a set feature in all the units."""
-    return [element for own in units.values() for element in _elements(own.get(feature))]
-
-
-def _elements(value: Any) -> list[Term]:
-    return list(value) if isinstance(value, list | tuple) else []
+    return [element for own in units.values() for element in elements(own.get(feature))]
 
 
 def _named_units(value: Any, units: Units) -> list[str]:
-    return [part for part in _elements(value) if isinstance(part, str) and part in units]
+    return [part for part in elements(value) if isinstance(part, str) and part in units]
 
 
 def _guess_hierarchy(units: Units) -> str | None:
-    """A result does not record its grammar's. Take the feature that lists most other units."""
+    """Take a usual name, or else the feature that lists most units. A result does not say."""
     links: Counter[str] = Counter()
     for name, features in units.items():
         for feature, value in features.items():
@@ -130,28 +125,19 @@ def _forest(
     return tops, children, list(children)
 
 
-class _Form(NamedTuple):
-    """Stands in for a structure, of which `ordered_pieces` reads only the form."""
-
-    predicates: list[Term]
-
-    def gather(self, feature: str) -> list[Term]:
-        return self.predicates
-
-
 def _own_words(units: Units) -> dict[str, _Words]:
-    """Each string is replaced by a number, so that the engine's order tells which is where."""
+    """Return each unit's strings with their places, by ordering a number in place of each."""
     strings: list[tuple[str, str]] = []
     form = []
     for name, features in units.items():
-        for predicate in filter(has_name, _elements(features.get("form"))):
+        for predicate in filter(has_name, elements(features.get("form"))):
             at = {"string": 2, "sequence": 1}.get(predicate[0], len(predicate))
             if at < len(predicate) and is_string(predicate[at]):
                 strings.append((name, predicate[at][1:-1]))
                 form.append((*predicate[:at], len(strings) - 1, *predicate[at + 1 :]))
             elif at == len(predicate):
                 form.append(tuple(predicate))
-    order = ordered_pieces(cast(Structure, _Form(form))) or []
+    order = ordered_pieces(form) or []
     places = {int(number): place for place, number in enumerate(order)}
     words: dict[str, _Words] = {name: [] for name in units}
     for number, (name, text) in enumerate(strings):
@@ -160,19 +146,19 @@ def _own_words(units: Units) -> dict[str, _Words]:
 
 
 def _hints(features: Mapping[str, Any], units: Units) -> Iterator[tuple[str, str]]:
-    """Features that are one symbol, such as a category, say most in a closed unit's line."""
+    """Yield the features that are one symbol, such as a category, for a folded unit's line."""
     for name, value in features.items():
         is_symbol = isinstance(value, str) and not is_variable(value) and value not in units
         if is_symbol and name not in ("first", "last"):
             yield shortened(name, 24), shortened(value, 24)
 
 
+@dataclass
 class _FeatureReader:
     """Reads one unit's features, until they have filled `MAX_LINES`."""
 
-    def __init__(self) -> None:
-        self.room = MAX_LINES
-        self.is_abridged = False
+    room: int = MAX_LINES
+    is_abridged: bool = False
 
     def read(self, features: Mapping[str, Any], depth: int) -> list[Feature]:
         read: list[Feature] = []
@@ -187,7 +173,7 @@ class _FeatureReader:
         return read
 
     def _lines(self, value: Term) -> list[list[Piece]]:
-        predicates = _elements(value)
+        predicates = elements(value)
         if predicates and all(map(has_name, predicates)):
             lines = [pieces_of(predicate, True) for predicate in predicates[: self.room]]
             lines += [[CUT]] * (len(predicates) > self.room)

@@ -1,7 +1,6 @@
 """Parses and productions: the meaning, the constructions, the units and the search."""
 
 from collections.abc import Iterable, Iterator, Mapping
-from dataclasses import dataclass
 
 from spacy.tokens import Doc
 
@@ -9,44 +8,46 @@ from ...errors import AnnotationError, SettingError
 from ...fcg import Result
 from ...fcg.engine.inventory import COMPREHENSION
 from ...fcg.meanings.notation import format_predicates
-from ...fcg.meanings.terms import Meaning
 from ...pipeline.parses import get_parse
 from ..page import Page, check_limit, counted, headings, make_page
-from .meaning import Network, draw_network
-from .search_tree import Branches, branches_of
-from .steps import Chart, chart_of
+from .meaning import draw_network
+from .search_tree import branches_of
+from .steps import chart_of
 from .terms import shortened
-from .tree_map import TreeMap, map_tree
-from .units import Outline, gathered, outline_of
+from .tree_map import map_tree
+from .units import gathered, outline_of
 
 MAX_RESULTS = 100
 MAX_NODES = 1_000
-# Nodes, lines of features and cells that fill a page, however few results have them.
+# A page also ends once it has this many nodes, lines of features and cells.
 _ITEMS_PER_RESULT = 500
 _MIN_ITEMS = 20_000
 _MAX_HEADING_CHARS = 300
 _MAX_TEXT_CHARS = 100_000
 
 
-@dataclass
 class Figure:
     """All that the template shows of one result. `cuts` has a sentence for each view cut short."""
 
-    name: str
-    result: Result
-    heading: str
-    meaning: Meaning
-    meaning_text: str
-    network: Network
-    chart: Chart
-    outline: Outline
-    branches: Branches | None
-    tree_map: TreeMap | None
-    cuts: dict[str, str]
-
-    @property
-    def is_parse(self) -> bool:
-        return self.result.direction == COMPREHENSION
+    def __init__(self, result: Result, name: str, hierarchy: str | None, max_nodes: int) -> None:
+        self.result, self.name = result, name
+        self.is_parse = result.direction == COMPREHENSION
+        self.meaning, heading = result.meaning, result.utterance.strip()
+        if not result.ok and self.is_parse:  # What it had understood when it stopped.
+            self.meaning = list({repr(p): p for p in gathered(result.units, "meaning")}.values())
+        elif not result.ok:
+            heading = shortened(format_predicates(self.meaning[:10], ", "), 80)
+        self.heading = shortened(heading, _MAX_HEADING_CHARS)
+        self.meaning_text = shortened(format_predicates(self.meaning), _MAX_TEXT_CHARS)
+        self.network = draw_network(self.meaning, () if self.is_parse else result.leftover)
+        self.chart = chart_of(result)
+        self.outline = outline_of(result.units, hierarchy)
+        self.branches = branches_of(result.tree, result.node, max_nodes) if result.tree else None
+        main = self.branches.main if self.branches else []
+        self.tree_map = map_tree(main) if any(step.forks for step in main) else None
+        self.cuts: dict[str, str] = {}
+        for view, cut in _cuts(self):
+            self.cuts[view] = f"{self.cuts.get(view, '')} {cut}".strip()
 
     @property
     def items(self) -> int:
@@ -81,7 +82,7 @@ def render_parse(
     for result, name in zip(_results(results), headings(names), strict=False):
         if is_cut_short := len(figures) == max_results or room <= 0:
             break
-        figures.append(_figure(result, name, hierarchy, max_nodes))
+        figures.append(Figure(result, name, hierarchy, max_nodes))
         room -= figures[-1].items
     return make_page(
         "parse",
@@ -112,45 +113,18 @@ def _results(given: Result | Doc | Iterable[Result | Doc]) -> Iterator[Result]:
         yield result
 
 
-def _figure(result: Result, name: str, hierarchy: str | None, max_nodes: int) -> Figure:
-    is_parse = result.direction == COMPREHENSION
-    meaning = result.meaning
-    if is_parse and not result.ok:  # What it had understood when it stopped.
-        meaning = list({repr(p): p for p in gathered(result.units, "meaning")}.values())
-    heading = result.utterance.strip()
-    if not is_parse and not result.ok:
-        heading = shortened(format_predicates(meaning[:10], ", "), 80)
-    branches = branches_of(result.tree, result.node, max_nodes) if result.tree else None
-    has_forks = branches is not None and any(step.forks for step in branches.main)
-    figure = Figure(
-        name,
-        result,
-        shortened(heading, _MAX_HEADING_CHARS),
-        meaning,
-        shortened(format_predicates(meaning), _MAX_TEXT_CHARS),
-        draw_network(meaning, () if is_parse else result.leftover),
-        chart_of(result),
-        outline_of(result.units, hierarchy),
-        branches,
-        map_tree(branches.main) if branches and has_forks else None,
-        {},
-    )
-    for view, cut in _cuts(figure):
-        figure.cuts[view] = f"{figure.cuts.get(view, '')} {cut}".strip()
-    return figure
-
-
 def _cuts(figure: Figure) -> Iterator[tuple[str, str]]:
     result, chart, outline = figure.result, figure.chart, figure.outline
+    item = "word" if figure.is_parse else "predicate"
     parts = [
         ("meaning", "network", len(figure.network.boxes), len(figure.meaning), "predicate"),
         ("chart", "chart", len(chart.rows), len(result.applications), "construction"),
-        ("chart", "chart", len(chart.columns), chart.items, _item(figure)),
+        ("chart", "chart", len(chart.columns), chart.items, item),
         ("units", "structure", len(outline.rows), len(result.units), "unit"),
     ]
-    for view, noun, shown, total, item in parts:
+    for view, noun, shown, total, unit in parts:
         if shown < total:
-            yield view, f"The {noun} is cut short: it shows {shown:,} of {counted(total, item)}."
+            yield view, f"The {noun} is cut short: it shows {shown:,} of {counted(total, unit)}."
     if figure.network.is_abridged:
         yield "meaning", "Long predicates are cut short in the network, at “…”."
     if outline.is_abridged:
@@ -161,10 +135,6 @@ def _cuts(figure: Figure) -> Iterator[tuple[str, str]]:
             f"The search tree is cut short: it shows {figure.branches.shown:,} of "
             f"{len(result.tree):,} nodes. To see more, raise render_parse's max_nodes.",
         )
-
-
-def _item(figure: Figure) -> str:
-    return "word" if figure.is_parse else "predicate"
 
 
 def _title(figures: list[Figure]) -> str:

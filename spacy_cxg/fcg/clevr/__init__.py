@@ -1,4 +1,7 @@
-"""The CLEVR grammar, and what connects its meanings to CLEVR's programs and scenes."""
+"""The CLEVR grammar, and what connects its meanings to CLEVR's programs and scenes.
+
+Start with `grammar.yml`. `conversion.py` turns a meaning into a program, which `executor.py` runs.
+"""
 
 from collections.abc import Mapping
 from functools import cache
@@ -22,7 +25,7 @@ def _shared_grammar() -> Grammar:
 
 
 def grammar() -> Grammar:
-    """Return the grammar. It is the caller's own, to change at will."""
+    """Return a copy of the CLEVR grammar, which the caller may change."""
     return _shared_grammar().copy()
 
 

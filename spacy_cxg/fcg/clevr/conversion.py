@@ -15,7 +15,7 @@ _ARITIES = {
     ),
     **dict.fromkeys(["equal-integer", "less-than", "greater-than"], 2),
 }
-# Their inputs are worded as noun phrases, and so need a noun.
+# The inputs of these are worded as noun phrases, so they need a shape, if only `thing`.
 _TAKE_NOUNS = ("unique", "count", "exist", "union")
 
 
@@ -39,7 +39,7 @@ def from_program(program: Any) -> Meaning:
         elif name == "relate":
             output = add("relate", *sources, add("bind", "relation", value))
         elif name == "query" and user:
-            output = sources[0]  # The comparison above names the attribute.
+            output = sources[0]  # The comparison that uses it names the attribute.
         elif name in ("same", "query"):
             output = add(name, *sources, add("bind", "attribute", attribute))
         elif name == "equal" and attribute != "integer":

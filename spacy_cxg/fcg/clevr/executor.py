@@ -44,7 +44,10 @@ def execute(program: Any, scene: Mapping[str, Any]) -> bool | int | str | list[i
 def read_scene(scene: Mapping[str, Any]) -> dict[str, Any]:
     """Check a scene, and return it with its attributes' values as CLEVR spells them."""
     try:
-        _check_relationships(scene)
+        numbers = range(len(scene["objects"]))
+        for relation, rows in scene.get("relationships", {}).items():
+            if not all(number in numbers for row in rows for number in row):
+                raise InputError(f"the relation {relation} must list objects' numbers, from 0.")
         return {**scene, "objects": [_tidied(thing) for thing in scene["objects"]]}
     except (AttributeError, KeyError, TypeError) as error:
         raise _format_error(error) from None
@@ -58,7 +61,7 @@ def _format_error(error: Exception) -> InputError:
 
 
 def _tidied(thing: dict[str, Any]) -> dict[str, Any]:
-    """A value that no filter can select would make a count wrong, with no error."""
+    """Normalise an object's values. An unknown one is refused: it would make counts wrong."""
     values = {name: str(thing[name]).strip().lower() for name in VALUES if name in thing}
     for name, value in values.items():
         if value not in VALUES[name]:
@@ -66,13 +69,6 @@ def _tidied(thing: dict[str, Any]) -> dict[str, Any]:
                 f"CLEVR has no {name} {shown(thing[name])}. Use one of {', '.join(VALUES[name])}."
             )
     return {**thing, **values}
-
-
-def _check_relationships(scene: Mapping[str, Any]) -> None:
-    numbers = range(len(scene["objects"]))
-    for relation, rows in scene.get("relationships", {}).items():
-        if not all(number in numbers for row in rows for number in row):
-            raise InputError(f"the relation {relation} must list objects' numbers, from 0.")
 
 
 def _run(call: Call, inputs: list[Any], scene: Mapping[str, Any]) -> Any:

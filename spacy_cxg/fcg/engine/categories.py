@@ -3,6 +3,7 @@
 from collections.abc import Iterable
 from dataclasses import dataclass
 
+from ..meanings.graphs import connected_parts
 from ..meanings.terms import symbol
 
 
@@ -26,21 +27,11 @@ class CategorialNetwork:
     def unifiable(self, mode: str) -> dict[str, set[str]]:
         """Map each category to those that it unifies with."""
         if mode == "any":
-            everything = set(self.categories)  # Shared, or it would take quadratic room.
+            everything = set(self.categories)  # One set for all: a copy each is quadratic.
             return dict.fromkeys(self.categories, everything)
+        edges = [link[:2] for link in self.links if link[2] > 0 or not mode.startswith("positive")]
         neighbours: dict[str, set[str]] = {}
-        for one, other, weight in self.links:
-            if weight > 0 or not mode.startswith("positive"):
-                neighbours.setdefault(one, set()).add(other)
-                neighbours.setdefault(other, set()).add(one)
-        if mode.endswith("neighbours"):
-            return neighbours
-        components: dict[str, set[str]] = {}
-        for start in neighbours:
-            component, frontier = set[str](), [start]
-            while frontier:
-                if (category := frontier.pop()) not in components:
-                    components[category] = component
-                    component.add(category)
-                    frontier.extend(neighbours[category])
-        return components
+        for one, other in edges:
+            neighbours.setdefault(one, set()).add(other)
+            neighbours.setdefault(other, set()).add(one)
+        return neighbours if mode.endswith("neighbours") else connected_parts(neighbours, edges)

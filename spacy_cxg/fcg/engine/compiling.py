@@ -6,9 +6,9 @@ from sys import intern
 from typing import Any
 
 from ...errors import GrammarError
-from ..construction import Construction
-from ..meanings.terms import EMPTY, Term, TermError, is_string, is_variable, shown, symbol
-from ..settings import Settings
+from ..construction import NO_FOOTPRINTS, Construction
+from ..meanings.terms import EMPTY, Term, TermError, is_string, is_variable, located, shown, symbol
+from ..settings import GrammarSettings
 from . import patterns
 from .features import Feature, FeatureReader, FeatureTypes, read_feature_types
 from .kernel._kernel import Kind, Program, Step, Var
@@ -27,7 +27,7 @@ class _Unit:
 
 
 def compile_construction(
-    construction: Construction, types: FeatureTypes, settings: Settings
+    construction: Construction, types: FeatureTypes, settings: GrammarSettings
 ) -> tuple[Program, Program]:
     """Return the construction's programs for production and for comprehension."""
     variables: dict[str, Var] = {}
@@ -35,20 +35,18 @@ def compile_construction(
     def variable(label: str) -> Var:
         return variables.setdefault(label, Var(label, len(variables)))
 
-    try:
+    with located(f"construction {construction.name!r}: ", GrammarError):
         types = {**types, **read_feature_types(construction.feature_types)}
         units = _read_units(construction, FeatureReader(types, variable), variable)
-        marks = settings.footprints and not construction.attributes.get(
-            "disable-automatic-footprints"
-        )
+        marks = settings.footprints and not construction.attributes.get(NO_FOOTPRINTS)
         programs = []
         for active in (0, 1):
             compiler = _Compiler(units, active, settings.form == "sequence")
             match, merge = compiler.compile(symbol(construction.name) if marks else None)
-            size = (len(variables), len(units), compiler.registers)
-            programs.append(Program(construction.name, tuple(match), tuple(merge), *size))
-    except TermError as error:
-        raise GrammarError(f"construction {construction.name!r}: {error}.") from None
+            size = max(len(variables), len(units), compiler.registers, len(match))
+            programs.append(
+                Program(construction.name, match, merge, len(variables), len(units), size)
+            )
     return programs[0], programs[1]
 
 
@@ -64,9 +62,8 @@ def _read_units(construction: Construction, reader: FeatureReader, variable: Any
         for row in pole:
             if not isinstance(row, list) or len(row) != 2 + conditional:
                 kind = "conditional" if conditional else "contributing"
-                which = (
-                    f" {row[0]}" if isinstance(row, list) and row and is_variable(row[0]) else ""
-                )
+                is_named = isinstance(row, list) and row and is_variable(row[0])
+                which = f" {row[0]}" if is_named else ""
                 raise TermError(f"the {kind} unit{which} must be {layout}, not {shown(row)}")
             name = symbol(row[0])
             if not is_variable(name) and name is not ROOT:
@@ -75,13 +72,11 @@ def _read_units(construction: Construction, reader: FeatureReader, variable: Any
                 raise TermError(f"the unit {name} stands twice in the conditional pole")
             seen.add(name)
             unit = units.setdefault(name, _Unit(name if name is ROOT else variable(name)))
-            try:
+            with located(f"unit {name}, "):
                 if conditional:
                     unit.locks = (reader.read(row[1], True), reader.read(row[2], True))
                 else:
                     unit.contribution += reader.read(row[1])
-            except TermError as error:
-                raise TermError(f"unit {name}, {error}") from None
     return list(units.values())
 
 
@@ -99,14 +94,14 @@ class _Compiler:
         ]
         self.registers = 1
 
-    def compile(self, mark: str | None) -> tuple[list[Step], list[Step]]:
+    def compile(self, mark: str | None) -> tuple[tuple[Step, ...], tuple[Step, ...]]:
         goals, merge = list(self._goals(mark)), list(self._merge(mark))
         written = sum(len(step.term) if isinstance(step.term, list) else 1 for step in merge)
         if sum(map(len, goals)) + written > MAX_STEPS:
             raise TermError(f"it has more than {MAX_STEPS:,} features and elements")
         match = ordered(goals)
         _keep_apart(match)
-        return match, merge
+        return tuple(match), tuple(merge)
 
     def _register(self) -> int:
         self.registers += 1
@@ -118,7 +113,7 @@ class _Compiler:
             lock = unit.locks[self._active]
             in_root = [f for f in lock if f.hashed or unit.name is ROOT]
             for feature in in_root:
-                steps = list(self._match(feature, place, 0, True))
+                steps = list(self._match(feature, place, 0))
                 yield from [steps] if feature.children and steps else [[step] for step in steps]
             yield from ([step] for step in _negations(in_root, -1))
             if place in self._sought:
@@ -127,35 +122,38 @@ class _Compiler:
                 own.sort(key=lambda f: not (isinstance(f.term, str) or f.term == EMPTY))
                 keys = tuple((f.name, f.term) for f in own if isinstance(f.term, str | Var))
                 register = self._register()
-                steps = [Step(Kind.SEEK, place, target=register, term=unit.name, detail=keys)]
+                steps = [Step(Kind.SEEK, place, target=register, term=unit.name, keys=keys)]
                 if mark:
-                    steps.append(Step(Kind.ABSENT, place, term=mark, detail=(FOOTPRINTS,)))
-                yield steps + [s for f in own for s in self._match(f, place, register, True)]
+                    steps.append(Step(Kind.ABSENT, place, term=mark, path=(FOOTPRINTS,)))
+                yield steps + [s for f in own for s in self._match(f, place, register)]
                 yield from ([step] for step in _negations(own, place))
 
-    def _match(self, feature: Feature, unit: int, source: int, top: bool) -> Iterator[Step]:
-        name, term = feature.name, feature.as_term()
+    def _match(
+        self, feature: Feature, unit: int, source: int, nested: bool = False
+    ) -> Iterator[Step]:
+        name, term, hashed = feature.name, feature.as_term(), feature.hashed
         if term is None:
             return
         if feature.children is not None:
             target = self._register()
-            yield Step(Kind.ENTER, unit, source, target, name, detail=term)
+            yield Step(Kind.ENTER, unit, source, target, name, whole=term)
             for child in feature.children:
-                yield from self._match(child, unit, target, False)
+                yield from self._match(child, unit, target, nested=True)
         elif not feature.elements:
-            yield Step(Kind.VALUE, unit, source, 0, name, term, top)
+            yield Step(Kind.VALUE, unit, source, 0, name, term, is_nested=nested)
         for element in feature.elements or ():
             searchable = feature.has_patterns and source == 0 and isinstance(element, tuple)
             head = (element[0], len(element)) if searchable and element else None
             if head == ("sequence", 4):
                 if is_string(element[1]):
-                    _check_pattern(element[1], feature)
-                detail = patterns.occurrences
-                yield Step(Kind.TEXT, unit, source, 0, name, element, detail, feature.hashed)
+                    with located(f"feature {'#' * hashed + name!r}: "):
+                        patterns.finder(element[1][1:-1])
+                find = patterns.occurrences
+                yield Step(Kind.TEXT, unit, source, 0, name, element, hashed, find=find)
             elif head == ("precedes", 3) and self._offsets:
                 yield Step(Kind.PRECEDES, unit, term=element)
             else:
-                yield Step(Kind.MEMBER, unit, source, 0, name, element, term, feature.hashed)
+                yield Step(Kind.MEMBER, unit, source, 0, name, element, hashed, whole=term)
 
     def _merge(self, mark: str | None) -> Iterator[Step]:
         """Matched units come first, since they may bind the names of the others."""
@@ -165,10 +163,10 @@ class _Compiler:
         for place in self._sought:
             unit = self._units[place]
             yield Step(Kind.OPEN, place, target=registers[place], term=unit.name)
-            # A set would take a new unit's unbound name for that of an element.
+            # Sets wait until new units have names: an unbound name would unify with any element.
             later[place] = [feature for feature in unit.contribution if feature.is_set]
             for feature in passive[place] + [f for f in unit.contribution if not f.is_set]:
-                yield from self._write(feature, registers[place], True)
+                yield from self._write(feature, registers[place])
             if mark:
                 later[place].append(Feature(FOOTPRINTS, elements=[mark], is_set=True))
         for place, unit in enumerate(self._units):
@@ -179,36 +177,29 @@ class _Compiler:
                 if feature.hashed and feature.elements and unit.name is not ROOT:
                     yield Step(Kind.MOVE, place, registers[place], 0, feature.name)
             for feature in later[place]:
-                yield from self._write(feature, registers[place], True)
+                yield from self._write(feature, registers[place])
         for place, unit in enumerate(self._units):
             tested = passive[place] + unit.contribution
             yield from _negations(tested, -1 if unit.name is ROOT else place)
 
-    def _write(self, feature: Feature, source: int, top: bool) -> Iterator[Step]:
+    def _write(self, feature: Feature, source: int, nested: bool = False) -> Iterator[Step]:
         term = feature.as_term()
-        if term is None or (top and term == EMPTY):
+        if term is None or (not nested and term == EMPTY):
             return
         if feature.children is None:
             kind = Kind.ADD if feature.is_set else Kind.PUT
-            yield Step(kind, -1, source, 0, feature.name, term, top)
+            yield Step(kind, -1, source, 0, feature.name, term, is_nested=nested)
         else:
             target = self._register()
             yield Step(Kind.NEST, -1, source, target, feature.name, term)
             for child in feature.children:
-                yield from self._write(child, target, False)
-
-
-def _check_pattern(pattern: str, feature: Feature) -> None:
-    try:
-        patterns.finder(pattern[1:-1])
-    except TermError as error:
-        raise TermError(f"feature {'#' * feature.hashed + feature.name!r}: {error}") from None
+                yield from self._write(child, target, nested=True)
 
 
 def _negations(features: list[Feature], unit: int) -> Iterator[Step]:
     for feature in features:
         for path, term, as_element in feature.negations():
-            yield Step(Kind.ABSENT if as_element else Kind.UNLIKE, unit, term=term, detail=path)
+            yield Step(Kind.ABSENT if as_element else Kind.UNLIKE, unit, term=term, path=path)
 
 
 def _keep_apart(steps: list[Step]) -> None:

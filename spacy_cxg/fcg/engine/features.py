@@ -14,6 +14,7 @@ from ..meanings.terms import (
     shown,
     symbol,
 )
+from ..values import as_list
 
 REGEX_PROCEDURE = ":handle-regex-sequences"
 _PAIR_SETS = ("set-of-feature-value-pairs", "set-of-features")
@@ -64,9 +65,7 @@ class Feature:
 def read_feature_types(rows: Any) -> FeatureTypes:
     """Read rows of a name, a type and perhaps a procedure."""
     types = {}
-    if not is_nothing(rows) and not isinstance(rows, list | tuple):
-        raise TermError(f"feature types must be a list of [name, type], not {shown(rows)}")
-    for row in () if is_nothing(rows) else rows:
+    for row in as_list(rows, "feature types"):
         if not isinstance(row, list | tuple) or len(row) not in (2, 3):
             raise TermError(f"a feature type is written [name, type], not as {shown(row)}")
         name, kind = symbol(row[0]), str(row[1]).lower().lstrip(":").replace("_", "-")
@@ -85,7 +84,7 @@ def read_feature_types(rows: Any) -> FeatureTypes:
 
 
 def with_patterns(types: FeatureTypes) -> FeatureTypes:
-    """Let `sequence` predicates be sought in the text, without which none would ever match."""
+    """Make the `sequence` predicates of `form` patterns, as a sequence grammar needs."""
     return {**types, "form": (types["form"][0], True)}
 
 
@@ -93,12 +92,12 @@ def write_feature_types(types: FeatureTypes) -> list[list[str]]:
     return [[name, kind, REGEX_PROCEDURE][: 2 + regex] for name, (kind, regex) in types.items()]
 
 
+@dataclass
 class FeatureReader:
     """Reads the locks and the contributions of one construction."""
 
-    def __init__(self, types: FeatureTypes, variable: Callable[[str], Term]) -> None:
-        self._types = types
-        self._variable = variable
+    types: FeatureTypes
+    variable: Callable[[str], Term]
 
     def read(self, written: Any, may_hash: bool = False) -> list[Feature]:
         if is_nothing(written):
@@ -108,7 +107,7 @@ class FeatureReader:
         features, seen = [], set()
         for key, value in written.items():
             name = symbol(key)
-            try:
+            try:  # `located` here would make reading a grammar measurably slower.
                 if name in seen:
                     raise TermError("it stands twice (letter case makes no difference)")
                 seen.add(name)
@@ -123,7 +122,7 @@ class FeatureReader:
         return features
 
     def _term(self, value: Any) -> Term:
-        return read_term(value, self._variable)
+        return read_term(value, self.variable)
 
     def _hashed(self, name: str, value: Any, may_hash: bool) -> Feature:
         if not may_hash:
@@ -135,7 +134,7 @@ class FeatureReader:
         return feature
 
     def _feature(self, name: str, value: Any) -> Feature:
-        kind, has_patterns = self._types.get(name, ("default", False))
+        kind, has_patterns = self.types.get(name, ("default", False))
         if is_nothing(value) or is_variable(value):
             return Feature(name, self._term(value), is_set=kind in _SETS)
         is_list = isinstance(value, list | tuple)
@@ -146,13 +145,13 @@ class FeatureReader:
         if kind != "default":
             if not is_list:
                 raise TermError(f"a {kind} must be a list, not {shown(value)}")
-            if _is_negation(value):
+            if is_negation(value):
                 raise TermError("a sequence cannot be negated")
             if kind == "sequence-of-predicates":
                 return Feature(name, tuple(self._element(item, kind) for item in value))
         elif isinstance(value, Mapping):
             return Feature(name, children=self.read(value))
-        elif _is_negation(value):
+        elif is_negation(value):
             if all(isinstance(pair, list | tuple | Mapping) for pair in value[1:]):
                 pairs = [child for pair in value[1:] for child in self._excluded_pairs(pair)]
                 return Feature(name, children=pairs)
@@ -171,7 +170,7 @@ class FeatureReader:
                 excluded += value[place + 1 :]
                 break
             # `["not", "?x"]` is an ordinary predicate, as in the meaning of "never".
-            if _is_negation(item) and (kind == "set" or isinstance(item[1], list | tuple)):
+            if is_negation(item) and (kind == "set" or isinstance(item[1], list | tuple)):
                 excluded += item[1:]
             else:
                 wanted.append(item)
@@ -214,5 +213,5 @@ def _is_not(item: Any) -> bool:
     return isinstance(item, str) and item.lower() == "not"
 
 
-def _is_negation(value: Any) -> bool:
+def is_negation(value: Any) -> bool:
     return isinstance(value, list | tuple) and len(value) > 1 and _is_not(value[0])

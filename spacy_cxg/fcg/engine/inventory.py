@@ -8,7 +8,7 @@ from typing import Any
 
 from ..construction import Construction
 from ..meanings.terms import Term, is_nothing, is_string, is_variable
-from ..settings import Settings
+from ..settings import GrammarSettings
 from . import patterns
 from .kernel._kernel import Kind, Program, Step, Structure, Unifier
 
@@ -19,27 +19,33 @@ INPUT_FEATURES = {COMPREHENSION: "form", PRODUCTION: "meaning"}
 
 @dataclass(frozen=True)
 class Stage:
-    """Constructions that are tried together. Search does not go back on a sequential one."""
+    """Constructions that are tried together.
+
+    sequential: The indexes of those whose first application ends a node's expansion.
+    """
 
     programs: list[Program]
     sequential: Container[int] = ()
 
 
 class Inventory:
-    """`programs` are in the order in which they are tried: by score, then as written."""
+    """The constructions of one direction. `programs` lists them by score, then as written."""
 
     def __init__(
         self,
         direction: str,
         compiled: list[tuple[Construction, Program]],
-        settings: Settings,
+        settings: GrammarSettings,
         links: dict[str, set[str]],
     ) -> None:
         self.direction = direction
         self.links = links
         compiled = sorted(compiled, key=lambda pair: -pair[0].score)
         self.constructions = [construction for construction, _ in compiled]
-        self.programs = [program.numbered(index) for index, (_, program) in enumerate(compiled)]
+        self.programs = [
+            Program(p.name, p.match, p.merge, p.slots, p.units, p.size, index)
+            for index, (_, p) in enumerate(compiled)
+        ]
         self.size = max((program.size for program in self.programs), default=1)
         self._feature = INPUT_FEATURES[direction]
         self._index_needs()
@@ -47,7 +53,7 @@ class Inventory:
         for index, construction in enumerate(self.constructions):
             for name in construction.sets:
                 self._members.setdefault(name, set()).add(index)
-        self._insistent = {
+        self._sequential = {
             index
             for index, construction in enumerate(self.constructions)
             if construction.attributes.get("apply-sequentially")
@@ -60,18 +66,18 @@ class Inventory:
         steps = (step for program in self.programs for step in self._root_steps(program))
         return _constants(step.term for step in steps) | self.links.keys()
 
-    def stages(self, root: Structure, settings: Settings) -> list[Stage]:
-        """Return the constructions that this input leaves a chance, in their sets if in use."""
+    def stages(self, root: Structure, settings: GrammarSettings) -> list[Stage]:
+        """Return the constructions that could apply to this input, as one stage or one a set."""
         programs = self._candidates(root.gather(self._feature))
         is_comprehension = self.direction == COMPREHENSION
         order = settings.comprehension_sets if is_comprehension else settings.production_sets
         if not settings.use_sets or not order:
             sets = [self._members.get(name, set()) for name in settings.sequential_sets]
-            return [Stage(programs, self._insistent.union(*sets) if sets else ())]
+            return [Stage(programs, self._sequential.union(*sets) if sets else ())]
         return [
             Stage(
                 [program for program in programs if program.index in members],
-                members if name in settings.sequential_sets else self._insistent,
+                members if name in settings.sequential_sets else self._sequential,
             )
             for name in order
             if (members := self._members.get(name))
@@ -99,10 +105,10 @@ class Inventory:
                 yield step
 
     def _index_needs(self) -> None:
-        """File each construction under the rarest constant that the input must hold."""
+        """Index each construction by the rarest constant that it needs in the input."""
         self._needs: list[set[str]] = [set() for _ in self.programs]
         self._texts: list[list[str]] = [[] for _ in self.programs]
-        # Where a construction writes to the root, the input does not say what will be there.
+        # If any construction writes to the root, what the input lacks may still turn up there.
         if not any(self._writes_to_root(program) for program in self.programs):
             for program in self.programs:
                 for step in self._root_steps(program):
@@ -134,13 +140,13 @@ class Inventory:
         ]
         return [self.programs[index] for index in sorted(indexes)]
 
-    def _read_hash_keys(self, settings: Settings) -> dict[int, set[str]]:
+    def _read_hash_keys(self, settings: GrammarSettings) -> dict[int, set[str]]:
         attribute = "string" if self.direction == COMPREHENSION else "meaning"
         keys = {}
         for index, construction in enumerate(self.constructions):
             values: list[Any] = [construction.attributes.get(key) for key in (attribute, "lex-id")]
             if attribute == "string" and settings.form == "sequence" and not is_nothing(values[0]):
-                continue  # The text has no words to look up. `_candidates` searches it instead.
+                continue  # Such a text has no words to look up; `_candidates` searches it.
             names = [
                 name
                 for value in values

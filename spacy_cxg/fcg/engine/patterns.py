@@ -40,7 +40,7 @@ def occurrences(pattern: Term, text: str) -> list[tuple[int, int]]:
         return [(0, len(text))]
     try:
         return finder(pattern[1:-1])(text) if is_string(pattern) else []
-    except TermError:  # A variable was bound to a piece of the input.
+    except TermError:  # The pattern came from the input, through a variable, so it is plain text.
         return _literal_finder(pattern[1:-1])(text)
 
 

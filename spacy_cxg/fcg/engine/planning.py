@@ -1,10 +1,9 @@
 """Ordering a lock's conditions so that each narrows the next, as a database orders its joins."""
 
-from ..meanings.terms import variables_in
-from .kernel._kernel import Kind, Step, Var
+from .kernel._kernel import Kind, Step, Var, variables_in
 
 _TESTS = (Kind.ABSENT, Kind.UNLIKE, Kind.PRECEDES)
-# Every token has one of these, so alone they select nothing.
+# Every token stands in such a predicate, so one with unbound variables narrows nothing.
 _ORDER_PREDICATES = ("meets", "precedes")
 
 
@@ -30,7 +29,7 @@ def _promise(step: Step, bound: set[Var], is_linked: bool) -> int:
     if step.kind in (Kind.VALUE, Kind.ENTER):
         return 9
     if step.kind == Kind.SEEK:
-        has_constant = any(isinstance(term, str) for _, term in step.detail)
+        has_constant = any(isinstance(term, str) for _, term in step.keys)
         return 8 if step.term in bound else 5 if is_linked else 1 + has_constant
     parts = step.term if isinstance(step.term, tuple) else (None, step.term)
     has_constant = any(not isinstance(part, Var) for part in parts[1:])

@@ -3,20 +3,20 @@
 import heapq
 from typing import Any
 
-from ..meanings.terms import is_string
-from ..settings import Settings
-from .kernel._kernel import Structure
+from ..meanings.terms import Term, is_string
+from ..settings import GrammarSettings
 from .patterns import unescape
 
 _CLOSING, _OPENING = ",;:.!?)]}”…", "([{“¿¡"
+_TEXT = (str, int, float)
 
 
-def render(structure: Structure, settings: Settings) -> tuple[list[str], str]:
-    """Return the pieces and the utterance. Undo what comprehension does to the text."""
-    runs = _ordered_runs(structure) or []
+def render(form: list[Term], settings: GrammarSettings) -> tuple[list[str], str]:
+    """Return the pieces and the utterance, spaced and capitalised as the settings ask."""
+    runs = _ordered_runs(form) or []
     pieces = [piece for run in runs for piece in run]
     if settings.form == "sequence":
-        # A grammar that may leave text untaken orders its words and says nothing of spaces.
+        # A grammar without the goal `input_consumed` ignores spaces, so they are put in here.
         gap = "" if "input_consumed" in settings.comprehension_goals else " "
         text = ""
         for run in map("".join, runs):
@@ -31,26 +31,26 @@ def render(structure: Structure, settings: Settings) -> tuple[list[str], str]:
     return pieces, text[:1].upper() + text[1:] if settings.lowercase else text
 
 
-def ordered_pieces(structure: Structure) -> list[str] | None:
+def ordered_pieces(form: list[Term]) -> list[str] | None:
     """Return the strings in their order, or None if no order meets every constraint."""
-    runs = _ordered_runs(structure)
+    runs = _ordered_runs(form)
     return None if runs is None else [piece for run in runs for piece in run]
 
 
-def _ordered_runs(structure: Structure) -> list[list[str]] | None:
+def _ordered_runs(form: list[Term]) -> list[list[str]] | None:
     """Return the runs of adjacent strings, in order.
 
     Where the grammar leaves the order open, what was added first comes first.
     """
-    form = [p for p in structure.gather("form") if isinstance(p, tuple) and len(p) >= 3]
+    form = [p for p in form if isinstance(p, tuple) and len(p) >= 3]
     pieces: list[str] = []
     starts: dict[Any, int] = {}
     ends: dict[Any, int] = {}
     neighbours: list[tuple[int | None, int | None]] = []
     for predicate in form:
-        if predicate[0] == "string" and _is_text(predicate[2]):
+        if predicate[0] == "string" and isinstance(predicate[2], _TEXT):
             text, start, end = _text(predicate[2]), predicate[1], predicate[1]
-        elif predicate[0] == "sequence" and len(predicate) == 4 and _is_text(predicate[1]):
+        elif predicate[0] == "sequence" and len(predicate) == 4 and isinstance(predicate[1], _TEXT):
             text, start, end = unescape(_text(predicate[1])), predicate[2], predicate[3]
             if _key(start) in starts or _key(end) in ends:
                 return None
@@ -76,16 +76,12 @@ def _key(term: Any) -> Any:
     return repr(term) if isinstance(term, list | tuple | dict) else term
 
 
-def _is_text(term: Any) -> bool:
-    return isinstance(term, str | int | float)
-
-
 def _text(term: Any) -> str:
     return term[1:-1] if is_string(term) else str(term)
 
 
 def _complete(pairs: list[tuple[int | None, int | None]]) -> list[tuple[int, int]]:
-    """A constraint on something that has no string says nothing."""
+    """Drop the constraints on units that have no string."""
     return [(left, right) for left, right in pairs if left is not None and right is not None]
 
 

@@ -7,36 +7,41 @@ import warnings
 from collections.abc import Mapping
 from typing import Any
 
-from ...errors import CxGWarning, GrammarError, SettingError
-from ..construction import Construction
+from ...errors import CxGWarning, GrammarError
+from ..construction import NO_FOOTPRINTS, Construction
 from ..engine.categories import CategorialNetwork
-from ..engine.features import BUILT_IN_TYPES, FeatureTypes, read_feature_types, with_patterns
+from ..engine.features import (
+    BUILT_IN_TYPES,
+    FeatureTypes,
+    is_negation,
+    read_feature_types,
+    with_patterns,
+)
 from ..meanings.notation import read_predicates
-from ..meanings.terms import TermError, is_nothing, is_variable, shown, symbol
-from ..settings import Settings
-from .documents import plain_copy
-from .ofef import FORMAT_VERSION, Parts, as_list, as_mapping, check_format, checked_beside
+from ..meanings.terms import TermError, is_nothing, is_variable, located, shown, symbol
+from ..settings import GrammarSettings
+from ..values import as_list, as_mapping, plain_copy
+from .ofef import FORMAT_VERSION, Parts, check_format, checked_except
 from .templates import WrittenUnit, expand_templates, take
 
 _KEYS = ("format_version", "meta", "settings", "feature_types", "hierarchy", "categories")
 _OPTIONS = ("score", "sets", "only", "footprints", "attributes", "feature_types")
 _UNIT_KEYS = ("form", "meaning", "has", "to_comprehend", "to_produce", "adds")
-# Elsewhere these are words, as in `modified: no`.
+# Only a switch reads these as true or false. In a feature, as in `modified: no`, they are words.
 _SWITCHES = {"yes": True, "on": True, "no": False, "off": False}
 
 
 def read_written(data: Any, source: str) -> Parts:
-    place = source
-    try:
+    with located(f"{source}: ", GrammarError):
         data = _with_keys(data, "a grammar", (*_KEYS, "constructions"))
-        data = checked_beside(data, "constructions")
+        data = checked_except(data, "constructions")
         check_format(data.get("format_version", FORMAT_VERSION))
         changes = as_mapping(data.get("settings"), "settings")
         for name, value in changes.items():
-            if isinstance(getattr(Settings, name, None), bool):
+            if isinstance(getattr(GrammarSettings, name, None), bool):
                 changes[name] = _switch(value, name)
         names_sets = bool(changes.get("comprehension_sets") or changes.get("production_sets"))
-        settings = Settings().changed({"use_sets": names_sets, **changes})
+        settings = GrammarSettings().changed({"use_sets": names_sets, **changes})
         types = read_feature_types(_type_rows(data.get("feature_types")))
         types.setdefault("form", ("set-of-predicates", False))
         if settings.form == "sequence":
@@ -45,25 +50,20 @@ def read_written(data: Any, source: str) -> Parts:
         types.update({name: types.get(name, ("set", False)) for name in hierarchy})
         network = _read_categories(as_mapping(data.get("categories"), "categories"))
         meta = as_mapping(data.get("meta"), "meta")
-        parts = Parts([], settings, types, hierarchy, network, meta)
         written = data.get("constructions")
         if not isinstance(written, Mapping):
             raise TermError("it needs `constructions`, a mapping of names to their units")
-        parts.lines = getattr(written, "lines", {})
-        for name, body in written.items():
-            place = f"{source}, line {parts.lines[name]}" if name in parts.lines else source
-            parts.constructions.append(read_construction(name, body, settings, types, hierarchy))
-    except TermError as error:
-        raise GrammarError(f"{place}: {error}.") from None
-    except (GrammarError, SettingError) as error:
-        raise GrammarError(f"{place}: {error}") from None
+    lines = getattr(written, "lines", {})
+    parts = Parts([], settings, types, hierarchy, network, meta, lines=lines)
+    for name, body in written.items():
+        with located(parts.place(name, source), GrammarError):
+            parts.constructions.append(read_construction(name, body, parts))
     return parts
 
 
-def read_construction(
-    name: str, body: Any, settings: Settings, types: FeatureTypes, hierarchy: tuple[str, ...]
-) -> Construction:
-    try:
+def read_construction(name: str, body: Any, parts: Parts) -> Construction:
+    settings, hierarchy = parts.settings, parts.hierarchy
+    with located(f"construction {shown(name)}: ", GrammarError):
         body = as_mapping(plain_copy(body), "a construction")
         for key in body:
             if key not in _OPTIONS and key != "root" and not is_variable(key):
@@ -72,20 +72,18 @@ def read_construction(
                     f"{', '.join(_OPTIONS)}"
                 )
         type_rows = _type_rows(body.get("feature_types"))
-        types = {**types, **read_feature_types(type_rows)}
+        types = {**BUILT_IN_TYPES, **parts.feature_types, **read_feature_types(type_rows)}
         units = {key: _read_unit(key, body[key], types) for key in body if key not in _OPTIONS}
         if "only" in body:
             _restrict(units.setdefault("root", WrittenUnit()), body["only"])
         expand_templates(units, settings, hierarchy[0] if hierarchy else "subunits")
         attributes = as_mapping(body.get("attributes"), "attributes")
         leaves_marks = _switch(body.get("footprints", True), "footprints")
-    except TermError as error:
-        raise GrammarError(f"construction {shown(name)}: {error}.") from None
     for option, attribute in [("score", "score"), ("sets", "label")]:
         if option in body:
             attributes[attribute] = body[option]
     if not leaves_marks:
-        attributes["disable-automatic-footprints"] = True
+        attributes[NO_FOOTPRINTS] = True
     locks = [[key, unit.to_produce, unit.to_comprehend] for key, unit in units.items()]
     construction = Construction(
         name,
@@ -142,7 +140,7 @@ def _read_categories(written: dict[str, Any]) -> CategorialNetwork:
 
 def _read_unit(name: str, written: Any, types: FeatureTypes) -> WrittenUnit:
     written = _with_keys(written, f"the unit {name}", _UNIT_KEYS)
-    try:
+    with located(f"unit {name}, "):
         if empty := [key for key, value in written.items() if value is None]:
             hint = ". In YAML, # starts a comment, so write '#form' with quotation marks"
             raise TermError(f"`{empty[0]}` is empty{hint * (empty[0] not in ('form', 'meaning'))}")
@@ -153,7 +151,7 @@ def _read_unit(name: str, written: Any, types: FeatureTypes) -> WrittenUnit:
         unit = WrittenUnit(_combined(both, to_produce), _combined(both, to_comprehend), adds)
         if "meaning" in written:
             meaning = _predicates(written["meaning"], "meaning")
-            if any(map(_is_negated_predicate, meaning)):
+            if any(is_negation(p) and isinstance(p[1], list | tuple) for p in meaning):
                 raise TermError(
                     "feature 'meaning': not(...) around a predicate tests that it is absent, and "
                     "means nothing. Write not(?p) for a meaning, or put a test under `to_produce`"
@@ -168,20 +166,13 @@ def _read_unit(name: str, written: Any, types: FeatureTypes) -> WrittenUnit:
                     "Put the text in quotation marks"
                 )
             unit.template = str(written["form"]).split()
-    except TermError as error:
-        raise TermError(f"unit {name}, {error}") from None
     return unit
-
-
-def _is_negated_predicate(item: Any) -> bool:
-    is_list = isinstance(item, list | tuple) and len(item) > 1
-    return is_list and str(item[0]).lower() == "not" and isinstance(item[1], list | tuple)
 
 
 def _features(written: Any, what: str, types: FeatureTypes) -> dict[str, Any]:
     features = as_mapping(written, f"`{what}`")
     for name, value in features.items():
-        kind = {**BUILT_IN_TYPES, **types}.get(name.lstrip("#"), ("default",))[0]
+        kind = types.get(name.lstrip("#"), ("default",))[0]
         if kind.endswith("predicates") and not is_variable(value) and not is_nothing(value):
             features[name] = _predicates(value, name)
     return features
@@ -215,7 +206,7 @@ def _combined(both: dict[str, Any], one: dict[str, Any]) -> dict[str, Any]:
 
 
 def _restrict(root: WrittenUnit, direction: Any) -> None:
-    """Give the other direction a lock that nothing in it can open."""
+    """Block the other direction: its lock asks the root for a feature that it never has."""
     if direction not in ("comprehension", "production"):
         raise TermError(f"`only` is comprehension or production, not {shown(direction)}")
     lock = root.to_produce if direction == "comprehension" else root.to_comprehend

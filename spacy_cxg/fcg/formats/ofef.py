@@ -2,16 +2,17 @@
 
 import warnings
 from collections.abc import Mapping
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, fields
 from typing import Any
 
-from ...errors import CxGWarning, GrammarError, SettingError
-from ..construction import Construction
+from ...errors import CxGWarning, GrammarError
+from ...io.versions import check_version
+from ..construction import NO_FOOTPRINTS, Construction
 from ..engine.categories import CategorialNetwork
 from ..engine.features import FeatureTypes, read_feature_types, write_feature_types
-from ..meanings.terms import TermError, is_nothing, shown, symbol
-from ..settings import Settings
-from .documents import plain_copy
+from ..meanings.terms import TermError, is_nothing, located, shown, symbol
+from ..settings import GrammarSettings
+from ..values import as_list, as_mapping, plain_copy
 from .ofef_settings import own_settings, read_configuration, write_configuration
 
 FORMAT_VERSION = 1
@@ -20,14 +21,7 @@ EXTENSION = "spacy-cxg"
 
 _KEYS = ("cxns", "feature-types", "hierarchy-features", "categorial-network", "hashed")
 _KEYS_WITHOUT_EFFECT = ("visualization-configuration", "id", "name")
-_CONSTRUCTION_KEYS = (
-    "name",
-    "conditional-pole",
-    "contributing-pole",
-    "attributes",
-    "feature-types",
-)
-_NO_FOOTPRINTS = "disable-automatic-footprints"
+_CONSTRUCTION_KEYS = [item.name.replace("_", "-") for item in fields(Construction)]
 _DEFAULT_TYPES = [
     ["form", "set-of-predicates", ":handle-regex-sequences"],
     *[[name, "sequence"] for name in ("args", "form-args", "meaning-args")],
@@ -36,10 +30,14 @@ _DEFAULT_TYPES = [
 
 @dataclass
 class Parts:
-    """What a grammar consists of. `kept` is what a file held beside it, to be written back."""
+    """What a grammar consists of.
+
+    kept: The keys of an OFEF file that have no effect here, to be written back on export.
+    lines: The line of each construction in a YAML file, for messages.
+    """
 
     constructions: list[Construction] = field(default_factory=list)
-    settings: Settings = field(default_factory=Settings)
+    settings: GrammarSettings = field(default_factory=GrammarSettings)
     feature_types: FeatureTypes = field(default_factory=dict)
     hierarchy: tuple[str, ...] = ("subunits",)
     network: CategorialNetwork = field(default_factory=CategorialNetwork)
@@ -47,53 +45,36 @@ class Parts:
     kept: dict[str, Any] = field(default_factory=dict)
     lines: dict[str, int] = field(default_factory=dict)
 
+    def place(self, construction: str, source: str) -> str:
+        """Return the start of a message about a construction."""
+        line = self.lines.get(construction)
+        return f"{source}, line {line}: " if line else f"{source}: "
+
 
 def check_format(version: Any) -> None:
     if type(version) is not int or version < 1:
         raise TermError(f"format_version must be a whole number, not {shown(version)}")
-    if version > FORMAT_VERSION:
-        raise TermError(
-            f"it has format version {version}, from a newer spacy_cxg; this one reads up to "
-            f"version {FORMAT_VERSION}. Upgrade spacy_cxg"
-        )
+    check_version("it", version, FORMAT_VERSION, GrammarError)
 
 
-def as_mapping(value: Any, what: str) -> dict[str, Any]:
-    """Return a part of a grammar that must be a mapping, with its keys in lower case."""
-    if not is_nothing(value) and not isinstance(value, Mapping):
-        raise TermError(f"{what} must be a mapping, not {shown(value)}")
-    mapping = {}
-    for key, part in () if is_nothing(value) else value.items():
-        if (name := symbol(key).lstrip(":")) in mapping:
-            raise TermError(f"{what} has {key!r} twice (letter case makes no difference)")
-        mapping[name] = part
-    return mapping
-
-
-def checked_beside(data: dict[str, Any], constructions: str) -> dict[str, Any]:
-    """Hold all but the constructions to the limits. Each of those is checked under its name."""
+def checked_except(data: dict[str, Any], constructions: str) -> dict[str, Any]:
+    """Check the size and nesting of all but the constructions, which check their own."""
     return {**data, **plain_copy({key: data[key] for key in data if key != constructions})}
 
 
-def as_list(value: Any, what: str) -> list[Any]:
-    if not is_nothing(value) and not isinstance(value, list | tuple):
-        raise TermError(f"{what} must be a list, not {shown(value)}")
-    return [] if is_nothing(value) else list(value)
-
-
 def read_ofef(data: Any, source: str) -> Parts:
-    try:
-        data = checked_beside(as_mapping(data, "a grammar"), "cxns")
+    with located(f"{source}: ", GrammarError):
+        data = checked_except(as_mapping(data, "a grammar"), "cxns")
         if "cxns" not in data:
             raise TermError('there is no "cxns" key, so this is not a grammar in OFEF')
         own = as_mapping(data.get(EXTENSION), EXTENSION)
         check_format(own.get("format_version", FORMAT_VERSION))
         configuration = as_mapping(data.get("configuration"), "configuration")
-        if _NO_FOOTPRINTS in data:
-            configuration[_NO_FOOTPRINTS] = data[_NO_FOOTPRINTS]
+        if NO_FOOTPRINTS in data:
+            configuration[NO_FOOTPRINTS] = data[NO_FOOTPRINTS]
         hashed = not is_nothing(data.get("hashed"))
         settings, kept, unknown = read_configuration(configuration, hashed)
-        known = (*_KEYS, *_KEYS_WITHOUT_EFFECT, "configuration", EXTENSION, _NO_FOOTPRINTS)
+        known = (*_KEYS, *_KEYS_WITHOUT_EFFECT, "configuration", EXTENSION, NO_FOOTPRINTS)
         unknown += [key for key in data if key not in known]
         hierarchy = as_list(data.get("hierarchy-features", ["subunits"]), "hierarchy-features")
         parts = Parts(
@@ -106,10 +87,6 @@ def read_ofef(data: Any, source: str) -> Parts:
             {key: data[key] for key in _KEYS_WITHOUT_EFFECT if key in data},
         )
         parts.kept["configuration"] = kept
-    except TermError as error:
-        raise GrammarError(f"{source}: {error}.") from None
-    except (GrammarError, SettingError) as error:
-        raise GrammarError(f"{source}: {error}") from None
     if unknown:
         warnings.warn(
             f"{source}: these settings are not supported and have no effect, so results may "
@@ -131,26 +108,20 @@ def _read_constructions(written: Any, unknown: list[str]) -> list[Construction]:
         unknown += [
             f"{name} (construction {shown(key)})"
             for name in body
-            if name not in (*_CONSTRUCTION_KEYS, _NO_FOOTPRINTS)
+            if name not in (*_CONSTRUCTION_KEYS, NO_FOOTPRINTS)
         ]
         attributes = as_mapping(body.get("attributes"), f"construction {shown(key)}: attributes")
-        if not is_nothing(body.get(_NO_FOOTPRINTS)):
-            attributes[_NO_FOOTPRINTS] = True
-        constructions.append(
-            Construction(
-                body.get("name", key),
-                body["conditional-pole"],
-                body.get("contributing-pole", ()),
-                attributes,
-                body.get("feature-types", ()),
-            )
-        )
+        if not is_nothing(body.get(NO_FOOTPRINTS)):
+            attributes[NO_FOOTPRINTS] = True
+        poles = body["conditional-pole"], body.get("contributing-pole", ())
+        types = body.get("feature-types", ())
+        constructions.append(Construction(body.get("name", key), *poles, attributes, types))
     return constructions
 
 
 def _read_network(network: Any, unknown: list[str]) -> CategorialNetwork:
     written, links = as_mapping(network, "categorial-network"), []
-    try:
+    with located("categorial-network: "):
         if others := written.keys() - {"nodes", "edges"}:
             raise TermError(f"its keys are nodes and edges, not {', '.join(sorted(others))}")
         for edge in as_list(written.get("edges"), "edges"):
@@ -161,8 +132,6 @@ def _read_network(network: Any, unknown: list[str]) -> CategorialNetwork:
             unknown += [f"the edge type {shown(name)}" for name in types]
             links.append((edge[0], edge[1], weights[0] if weights else 1.0))
         return CategorialNetwork().extended(as_list(written.get("nodes"), "nodes"), links)
-    except TermError as error:
-        raise TermError(f"categorial-network: {error}") from None
 
 
 def write_ofef(parts: Parts) -> dict[str, Any]:

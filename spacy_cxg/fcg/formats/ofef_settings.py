@@ -3,15 +3,15 @@
 from collections.abc import Mapping
 from typing import Any
 
-from ...errors import SettingError
+from ..construction import NO_FOOTPRINTS
 from ..meanings.terms import TermError, is_nothing, shown
-from ..settings import MAX_DEPTH, MAX_NODES, Settings
+from ..settings import MAX_DEPTH, MAX_NODES, GrammarSettings
 
 # Settings that Babel has no key for.
 _OWN_SETTINGS = ("lowercase", "split_punctuation", "final_mark", "beam", "max_seconds")
 
-# PyFCG's, which hold for a key that the file leaves out.
-_DEFAULTS = Settings(
+# PyFCG's defaults, for the keys that a file leaves out.
+_DEFAULTS = GrammarSettings(
     form="sequence",
     search="best_first",
     comprehension_goals=("nothing_applies", "input_consumed"),
@@ -93,7 +93,7 @@ _SUPPLIERS = (
     *("all-cxns", "simple-queue", "scores", "hashed", "hashed-simple-queue", "hashed-and-scored"),
     "all-cxns-except-incompatible-hashed-cxns",
 )
-# With these values, the engine does what Babel does.
+# These keys change no setting. The engine works as Babel does with any of the listed values.
 _ONLY_CHECKED = {
     "render-mode": (
         "generate-and-test",
@@ -114,10 +114,10 @@ _WITHOUT_EFFECT = (
     "shuffle-cxns-before-application",
     "show-meaning/utterance",
 )
-# Babel exports these keys with every grammar. At these values its author has not asked for them.
-_BABELS_OWN: dict[str, tuple[Any, ...]] = {
+# Babel exports these keys with every grammar. At these values, its defaults, they get no warning.
+_BABELS_DEFAULTS: dict[str, tuple[Any, ...]] = {
     "root-mode": (True,),
-    "use-meta-layer": (True, False),  # It is idle without diagnostics, which are reported.
+    "use-meta-layer": (True, False),  # It only matters with diagnostics, which get a warning.
     "consolidate-repairs": (True, False),
     "equivalent-meaning-mode": (":unify-no-equalities",),
     "form-predicates": (["meets", "precedes", "fields", "first"], ["meets", "precedes"], ["meets"]),
@@ -129,8 +129,8 @@ _BABELS_OWN: dict[str, tuple[Any, ...]] = {
 
 def read_configuration(
     configuration: Mapping[str, Any], hashed: bool
-) -> tuple[Settings, dict[str, Any], list[str]]:
-    """Return the settings, the keys that they do not stand for, and the unknown ones of those."""
+) -> tuple[GrammarSettings, dict[str, Any], list[str]]:
+    """Return the settings, the entries that set none, and the keys of those to warn about."""
     changes: dict[str, Any] = {"hashed": hashed}
     kept, unknown = {}, []
     tests = _names("node-tests", configuration.get("node-tests", _NODE_TESTS), _NODE_TESTS)
@@ -146,23 +146,20 @@ def read_configuration(
             changes[_SET_ORDERS[key]] = _names(key, value)
         elif key in _LIMITS:
             name, _, ceiling = _LIMITS[key]
-            try:
-                changes[name] = getattr(_DEFAULTS.changed({name: value}), name)
-            except SettingError:
-                raise TermError(
-                    f"{key} must be from 1 to {ceiling:,}, not {shown(value)}"
-                ) from None
+            if type(value) is not int or not 1 <= value <= ceiling:
+                raise TermError(f"{key} must be from 1 to {ceiling:,}, not {shown(value)}")
+            changes[name] = value
         elif key == "cxn-supplier-mode":
             supplier = _name(key, value, _SUPPLIERS)
             changes["use_sets"] = supplier in _SET_SUPPLIERS
             changes["hashed"] = hashed and "hashed" in supplier
-        elif key == "disable-automatic-footprints":
+        elif key == NO_FOOTPRINTS:
             changes["footprints"] = is_nothing(value)
         elif key in _ONLY_CHECKED:
             _name(key, value, _ONLY_CHECKED[key])
         elif key != "node-tests":
             kept[key] = value
-            if key not in _WITHOUT_EFFECT and value not in _BABELS_OWN.get(key, ()):
+            if key not in _WITHOUT_EFFECT and value not in _BABELS_DEFAULTS.get(key, ()):
                 unknown.append(key)
     for name, test, ceiling in _LIMITS.values():
         if test not in tests:
@@ -183,15 +180,15 @@ def _names(key: str, value: Any, supported: Any = None) -> list[str]:
     return [_name(key, item, supported) for item in values]
 
 
-def own_settings(settings: Settings) -> dict[str, Any]:
-    """Return only what the configuration cannot say, since these settings override it."""
+def own_settings(settings: GrammarSettings) -> dict[str, Any]:
+    """Return the settings that Babel's configuration cannot express. They override it."""
     names = list(_OWN_SETTINGS)
     names += ["category_links"] * settings.category_links.startswith("positive_")
     names += ["production_goals"] * ("round_trip" in settings.production_goals)
     return {name: getattr(settings, name) for name in names}
 
 
-def write_configuration(settings: Settings) -> dict[str, Any]:
+def write_configuration(settings: GrammarSettings) -> dict[str, Any]:
     is_sequence = settings.form == "sequence"
     supplier = "cxn-sets" if settings.use_sets else "all-cxns"
     if settings.hashed:
@@ -221,5 +218,5 @@ def write_configuration(settings: Settings) -> dict[str, Any]:
     if settings.hashed:
         configuration["hash-mode"] = ":hash-string-meaning-lex-id"
     if not settings.footprints:
-        configuration["disable-automatic-footprints"] = True
+        configuration[NO_FOOTPRINTS] = True
     return configuration

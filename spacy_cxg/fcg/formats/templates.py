@@ -1,7 +1,7 @@
 """Form templates, such as `the ?noun`: words and units side by side.
 
 A template stands for the form predicates, and for the features that a phrase needs: where it
-starts and ends (`first`, `last`), its daughters, and that each has one `parent`.
+starts and ends (`first`, `last`), its daughters, and the `parent` of each.
 """
 
 from dataclasses import dataclass, field
@@ -11,7 +11,7 @@ from typing import Any
 from ..engine.patterns import escape
 from ..meanings.terms import TermError, is_nothing, is_variable, shown, string
 from ..search.tasks import word_spans
-from ..settings import Settings
+from ..settings import GrammarSettings
 
 
 @dataclass
@@ -30,7 +30,9 @@ def take(lock: dict[str, Any], feature: str, predicates: list[Any]) -> None:
     lock[feature] = predicates + (written if isinstance(written, list) else [])
 
 
-def expand_templates(units: dict[str, WrittenUnit], settings: Settings, hierarchy: str) -> None:
+def expand_templates(
+    units: dict[str, WrittenUnit], settings: GrammarSettings, hierarchy: str
+) -> None:
     """Write each unit's template out into its own features and its daughters'."""
     edges = {name: _edges(name, unit) for name, unit in units.items()}
     for name, unit in units.items():
@@ -50,12 +52,12 @@ def expand_templates(units: dict[str, WrittenUnit], settings: Settings, hierarch
 
 
 def _edges(name: str, unit: WrittenUnit) -> tuple[str, str]:
-    """Use the author's own variables, where a lock names them."""
+    """Return the variables for a unit's `first` and `last`: a lock's own, or new ones."""
     named = {**unit.to_produce, **unit.to_comprehend}
     return named.get("first", f"{name}-first"), named.get("last", f"{name}-last")
 
 
-def _split(item: str, settings: Settings) -> list[str]:
+def _split(item: str, settings: GrammarSettings) -> list[str]:
     if is_variable(item):
         return [item.lower()]
     item = item.lower() if settings.lowercase else item
@@ -68,7 +70,7 @@ def _expand(
     name: str,
     units: dict[str, WrittenUnit],
     edges: dict[str, tuple[str, str]],
-    settings: Settings,
+    settings: GrammarSettings,
     hierarchy: str,
 ) -> None:
     unit = units[name]
@@ -97,7 +99,7 @@ def _is_sought(lock: dict[str, Any]) -> bool:
 
 
 def _attach(daughter: WrittenUnit, edges: tuple[str, str], parent: str) -> None:
-    """A daughter that only one direction looks for is made by the other."""
+    """Give a daughter its parent. If only one lock seeks it, the other direction makes it."""
     locks = [daughter.to_produce, daughter.to_comprehend]
     if not daughter.template:
         for lock in [lock for lock in locks if _is_sought(lock)] or locks:

@@ -16,7 +16,7 @@ from .sequences import Reading
 
 
 class LearnedHeuristic(Heuristic):
-    """`models` has one for each direction, and `names` gives the order of their rows."""
+    """`models` has a model for each direction, with a row for each construction in `names`."""
 
     # Input unlike any in training can lead it astray where plain search has no trouble.
     falls_back = True

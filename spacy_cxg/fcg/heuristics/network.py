@@ -1,7 +1,7 @@
 """The heuristic's network in NumPy, for one input at a time.
 
 A bidirectional GRU reads the input. A GRU with Bahdanau attention reads the constructions that
-have been applied, and predicts the next. `ml/search.py` is the same network in torch, for training.
+have been applied, and predicts the next. `ml/heuristics/loss.py` is the same network in torch.
 """
 
 from dataclasses import dataclass
@@ -17,10 +17,17 @@ Array = np.ndarray[Any, Any]
 UNKNOWN = 0
 
 
-def shapes(
-    words: int, constructions: int, width: int, hidden: int, with_sites: bool
-) -> dict[str, tuple[int, ...]]:
-    """The weights. The encoder's have a first axis for its two directions."""
+class Sizes(NamedTuple):
+    """The widths of a network's embeddings and states, and whether it scores matches' sites."""
+
+    width: int
+    hidden: int
+    with_sites: bool
+
+
+def shapes(words: int, constructions: int, sizes: Sizes) -> dict[str, tuple[int, ...]]:
+    """Return each weight's shape. The encoder's have a first axis for its two directions."""
+    width, hidden, with_sites = sizes
     common = {
         "words": (words + 1, width),
         "encoder_input": (2, width, 3 * hidden),
@@ -59,29 +66,26 @@ class Encoding(NamedTuple):
 
 @dataclass(eq=False)
 class Network:
-    """The input's vocabulary and the weights. The start has the row after the constructions'."""
+    """The input's vocabulary and the weights. The last row of `applied` starts the decoder."""
 
     vocabulary: list[str]
     weights: dict[str, Array]
 
     @classmethod
     def untrained(
-        cls,
-        vocabulary: list[str],
-        constructions: int,
-        width: int,
-        hidden: int,
-        with_sites: bool,
-        seed: int,
+        cls, vocabulary: list[str], constructions: int, sizes: Sizes, seed: int
     ) -> "Network":
         random, weights = np.random.default_rng(seed), {}
-        for name, shape in shapes(
-            len(vocabulary), constructions, width, hidden, with_sites
-        ).items():
+        for name, shape in shapes(len(vocabulary), constructions, sizes).items():
             is_table = name in ("words", "applied", "candidates")
             scale = 0.5 if is_table else 0 if "bias" in name else shape[-2:][0] ** -0.5
             weights[name] = (scale * random.standard_normal(shape)).astype(np.float32)
         return cls(vocabulary, weights)
+
+    @property
+    def sizes(self) -> Sizes:
+        w = self.weights
+        return Sizes(w["words"].shape[1], len(w["query"]), "sites" in w)
 
     @cached_property
     def _rows(self) -> dict[str, int]:
@@ -120,7 +124,7 @@ class Network:
         return summary @ self.weights["output"] + self.weights["output_bias"]
 
     def site_vectors(self, encoding: Encoding, sites: Any) -> Array:
-        """Sum what the encoder says of each place of a site. `sites` has one in each row."""
+        """Sum the encoder's vectors at the places of a site, or of each row of `sites`."""
         assert encoding.sites is not None
         return encoding.sites[_SITE_PARTS, sites].sum(axis=-2)
 

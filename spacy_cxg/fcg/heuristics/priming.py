@@ -8,7 +8,7 @@ from collections.abc import Sequence
 
 from .traces import Lesson
 
-# From each construction, or None for the start, to others: how often each came next, and matched.
+# For each construction (None for the start) and each other: [times it came next, times it matched].
 Priming = dict[str | None, dict[str, list[int]]]
 
 

@@ -47,8 +47,8 @@ def reverse_polish(predicates: list[Term], constants: set[str]) -> tuple[list[st
 
     A predicate's first referent counts as its output, and follows those that it takes as input.
     One that only gives a value to one other is folded into it, as in `filter[color,red]`. Symbols
-    that the grammar never mentions are referents, and the order of the predicates plays no part
-    but in ties, so any grammar's meanings can be read, cyclic ones too.
+    that the grammar never mentions count as referents. The predicates' order only breaks ties,
+    and cycles do no harm.
     """
     items = [_item(predicate, constants) for predicate in predicates]
     makers: dict[Term, list[int]] = {}

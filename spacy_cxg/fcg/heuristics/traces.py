@@ -31,7 +31,11 @@ class Unsolved:
 
 
 class Lesson(NamedTuple):
-    """A solution's branch. `choices` has a row for each match on it: step, construction, site."""
+    """A solution's branch, as training data.
+
+    choices: A row for every match at each node on it: the step, the construction and the site.
+    chosen: The rows of the matches that the solution applied.
+    """
 
     tokens: list[str]
     choices: Array
@@ -60,12 +64,12 @@ def solve(
         except InputError as error:
             return Unsolved(str(error).removesuffix("."), True)
         others += 1
-    is_final = not search.limit or search.limit[0] == "input"
+    is_final = not search.limit or search.limit.name == "input"
     if is_final and (search.settings.use_sets or search.settings.sequential_sets):
         # Sets leave branches out, which a learned strategy would reach.
         return solve(grammar, direction, utterance, meaning, None, "depth_first", limits)
     if others:
-        limit = f", and then {search.limit[1]}" if search.limit else ""
+        limit = f", and then {search.limit.reason}" if search.limit else ""
         return Unsolved(f"the grammar gives {others:,} other meaning(s){limit}", is_final)
     return Unsolved(str(failure(search).reason), is_final)
 
@@ -93,10 +97,7 @@ def replay(
 ) -> Lesson | None:
     """Walk a trace again, and note what else was possible. Return None if it no longer fits."""
     search = grammar.search(direction, given, "depth_first")
-    reading, structure = (
-        Reading(search.task, grammar.inventory(direction)),
-        search.nodes[0].structure,
-    )
+    reading, structure = Reading(search.task, search.inventory), search.nodes[0].structure
     choices: list[tuple[int, ...]] = []
     chosen = []
     try:

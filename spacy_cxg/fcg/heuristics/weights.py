@@ -17,7 +17,7 @@ from ..engine.inventory import DIRECTIONS
 from ..grammar import Grammar
 from ..search.heuristic import Heuristic
 from .guides import BindingsHeuristic, NeuralHeuristic, PrimingHeuristic
-from .network import Network, shapes
+from .network import Network, Sizes, shapes
 from .priming import Priming
 
 FORMAT_VERSION = 1
@@ -36,7 +36,11 @@ LEARNED_STRATEGIES = tuple(_GUIDES)
 
 @dataclass(eq=False)
 class Heuristics:
-    """The priming networks, by direction, and the neural ones, by strategy and direction."""
+    """What was learned for one grammar.
+
+    priming: A priming network for each direction.
+    networks: For each neural strategy, a network for each direction.
+    """
 
     fingerprint: str
     grammar_name: str
@@ -46,6 +50,7 @@ class Heuristics:
 
     @classmethod
     def empty(cls, grammar: Grammar) -> "Heuristics":
+        """Return heuristics for a grammar with nothing learned yet."""
         names = sorted(construction.name for construction in grammar)
         return cls(grammar.fingerprint, str(grammar.meta.get("name", "unnamed")), names)
 
@@ -74,7 +79,7 @@ class Heuristics:
 
     @property
     def strategies(self) -> list[str]:
-        """Those that were trained, the strongest last."""
+        """The strategies that were trained, the strongest last."""
         trained = {"priming": self.priming, **self.networks}
         return [name for name in LEARNED_STRATEGIES if trained.get(name)]
 
@@ -88,7 +93,7 @@ class Heuristics:
         return _GUIDES[strategy](models, self.constructions, self._check)
 
     def strongest(self) -> Heuristic:
-        """Return the best trained strategy, for searches that plain search has given up on."""
+        """Return the best trained strategy, with no falling back: plain search has failed."""
         guide = self.heuristic(self.strategies[-1] if self.strategies else "priming")
         guide.falls_back = False
         return guide
@@ -98,13 +103,14 @@ class Heuristics:
         control = replace(self, priming={direction: {} for direction in self.priming}, networks={})
         for strategy, networks in self.networks.items():
             for direction, trained in networks.items():
-                vocabulary, weights = trained.vocabulary, trained.weights
-                sizes = len(self.constructions), weights["words"].shape[1], len(weights["query"])
-                network = Network.untrained(vocabulary, *sizes, "sites" in weights, seed)
+                network = Network.untrained(
+                    trained.vocabulary, len(self.constructions), trained.sizes, seed
+                )
                 control.networks.setdefault(strategy, {})[direction] = network
         return control
 
     def to_bytes(self) -> bytes:
+        """Return the content of the file that `to_disk` writes."""
         header: dict[str, Any] = {
             "format_version": FORMAT_VERSION,
             "fingerprint": self.fingerprint,
@@ -125,6 +131,7 @@ class Heuristics:
 
     @classmethod
     def from_bytes(cls, data: bytes, source: str = "the heuristics") -> "Heuristics":
+        """Read what `to_bytes` gave. `source` names it in an error."""
         try:
             with zipfile.ZipFile(io.BytesIO(data)) as archive:
                 if sum(entry.file_size for entry in archive.infolist()) > MAX_BYTES:
@@ -145,7 +152,7 @@ class Heuristics:
                     heuristics.networks.setdefault(strategy, {})[direction] = network
         except ModelError:
             raise
-        except Exception as error:  # zipfile, its codecs and NumPy each have kinds of their own.
+        except Exception as error:  # zipfile, its codecs and NumPy raise many different errors.
             raise ModelError(f"{source}: not a file of heuristics, or damaged ({error}).") from None
         return heuristics
 
@@ -161,8 +168,8 @@ class Heuristics:
         if not _are_names(vocabulary):
             raise ValueError(f"the vocabulary of {prefix} is not a list of different words")
         width, hidden = arrays[f"{prefix}.words"].shape[1], arrays[f"{prefix}.query"].shape[0]
-        with_sites = prefix.startswith("neural_bindings")
-        wanted = shapes(len(vocabulary), len(self.constructions), width, hidden, with_sites)
+        sizes = Sizes(width, hidden, prefix.startswith("neural_bindings"))
+        wanted = shapes(len(vocabulary), len(self.constructions), sizes)
         weights = {name: arrays[f"{prefix}.{name}"] for name in wanted}
         for name, values in weights.items():
             if values.shape != wanted[name] or not values.size or values.dtype.kind != "f":
@@ -172,12 +179,13 @@ class Heuristics:
         return Network(vocabulary, {name: w.astype(np.float32) for name, w in weights.items()})
 
     def to_disk(self, path: StrPath) -> None:
+        """Write one `.npz` file."""
         with atomic_write(path) as stream:
             stream.write(self.to_bytes())
 
     @classmethod
     def from_disk(cls, path: StrPath) -> "Heuristics":
-        """Read a file, or the one in a folder or in a saved pipeline."""
+        """Read a file of weights, or the one in a folder or in a saved pipeline."""
         if Path(path).is_dir():
             found = [*Path(path).glob(FILE_NAME)] or sorted(Path(path).glob(f"*/{FILE_NAME}"))
             if not found:

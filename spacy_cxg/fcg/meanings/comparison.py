@@ -12,6 +12,7 @@ MAX_GUESSES = 10_000
 
 # A predicate's constants and brackets, and then its variables in order.
 _Row = tuple[str, tuple[str, ...]]
+# A number for each variable. Only variables of the same colour can be renamed to each other.
 _Colours = dict[str, int]
 
 
@@ -72,7 +73,7 @@ def _rows(meaning: Meaning) -> list[_Row]:
 
 
 def _agree_in_order(rows: list[list[_Row]], colours: list[_Colours]) -> bool:
-    """Try pairing variables of one colour as they come, which spares a guess for each of them."""
+    """Pair the variables of each colour in order of appearance, which often spares guessing."""
     if len(colours[0]) != len(colours[1]):
         return False
     renaming = dict(zip(*(sorted(side, key=side.__getitem__) for side in colours), strict=True))
@@ -81,7 +82,7 @@ def _agree_in_order(rows: list[list[_Row]], colours: list[_Colours]) -> bool:
 
 
 def _refined(rows: list[list[_Row]], colours: list[_Colours]) -> list[_Colours] | None:
-    """Split variables by the company that they keep. Return None if the sides come to differ."""
+    """Colour each variable by the predicates that it stands in. None if the sides differ."""
     while True:
         palette: dict[Any, int] = {}
         refined = []

@@ -12,6 +12,7 @@ from .terms import (
     Term,
     TermError,
     is_string,
+    located,
     read_term,
     shown,
 )
@@ -32,7 +33,7 @@ def format_predicate(predicate: Predicate) -> str:
 
 
 def format_predicates(meaning: Iterable[Predicate], separator: str = "\n") -> str:
-    """Write a meaning, by default one predicate a line."""
+    """Write a meaning as `name(a, b)`, with `separator` between its predicates."""
     return separator.join(_format_term(predicate) for predicate in meaning)
 
 
@@ -63,10 +64,8 @@ def parse_predicates(text: str) -> Meaning:
     """Read `name(a, b)` or Lisp's `(name a b)`. Commas and line breaks are optional."""
     if not isinstance(text, str):
         raise InputError(f"predicates are read from a str, not {type(text).__name__}.")
-    try:
+    with located("cannot read the meaning: ", InputError):
         return read_predicates(text)
-    except TermError as error:
-        raise InputError(f"cannot read the meaning: {error}.") from None
 
 
 def read_predicates(text: str) -> Meaning:

@@ -14,8 +14,9 @@ from penman.models.amr import model as amr_model
 from penman.models.noop import model as literal_model
 
 from ...errors import InputError
+from .graphs import connected_parts
 from .notation import as_meaning, format_predicate, read_atom
-from .terms import Meaning, Predicate, Term, TermError, is_string, is_variable, shown
+from .terms import Meaning, Predicate, Term, TermError, is_string, is_variable, located, shown
 
 MAX_PENMAN_DEPTH = 200
 
@@ -42,7 +43,7 @@ def to_penman(meaning: Any, indent: int | None = -1) -> str:
 
 
 def _with_variables(meaning: Meaning) -> Meaning:
-    """PyFCG instantiates a meaning, as in `boy(b)`. Its referents are then the nodes."""
+    """Make variables of the referents of a meaning that has none, such as PyFCG's `boy(b)`."""
     referents = set()
     if not any(is_variable(term) for predicate in meaning for term in predicate):
         named = (p[1] for p in meaning if len(p) == 2 and isinstance(p[1], str))
@@ -77,7 +78,7 @@ def _triples(predicates: Meaning) -> list[Any]:
     fresh = (name for number in count(1) if (name := f"p{number}") not in taken)
     concepts: dict[str, Predicate] = {}
     for predicate in sorted(predicates, key=len):
-        if len(predicate) > 1 and is_variable(predicate[1]) and predicate[0][0] != ":":
+        if is_variable(predicate[1]) and predicate[0][0] != ":":
             concepts.setdefault(predicate[1], predicate)
 
     def written(term: Term) -> str:
@@ -87,8 +88,8 @@ def _triples(predicates: Meaning) -> list[Any]:
 
     triples: list[Any] = [(names[v], ":instance", None) for v in names if v not in concepts]
     for predicate in predicates:
-        head, first = predicate[0], predicate[1] if len(predicate) > 1 else None
-        if first is not None and concepts.get(first) is predicate:
+        head, first = predicate[:2]
+        if concepts.get(first) is predicate:
             node, start = names[first], 2
         elif len(predicate) == 3 and is_variable(first) and not _is_reserved(head):
             triples.append((written(first), ":" + head.lstrip(":"), written(predicate[2])))
@@ -101,7 +102,7 @@ def _triples(predicates: Meaning) -> list[Any]:
 
 
 def _is_reserved(head: str) -> bool:
-    """As a role, this name would be read as a place, a concept or an inverted edge."""
+    """Tell whether, as a role, the name would be read as a place, a concept or an inversion."""
     name = head.lstrip(":")
     if name.isdigit() or name == "instance" or not amr_model.is_role_inverted(f":{name}-of"):
         return True
@@ -114,12 +115,9 @@ def _top(triples: list[Any]) -> str:
 
 
 def _connected_parts(triples: list[Any]) -> list[list[Any]]:
-    groups = {source: {source} for source, _, _ in triples}
-    for source, role, target in triples:
-        if role != ":instance" and target in groups and groups[source] is not groups[target]:
-            smaller, larger = sorted((groups[source], groups[target]), key=len)
-            larger |= smaller
-            groups.update(dict.fromkeys(smaller, larger))
+    nodes = {source for source, _, _ in triples}
+    edges = [(one, other) for one, role, other in triples if role != ":instance" and other in nodes]
+    groups = connected_parts(nodes, edges)
     parts: dict[int, list[Any]] = {}
     for triple in triples:
         parts.setdefault(id(groups[triple[0]]), []).append(triple)
@@ -127,7 +125,7 @@ def _connected_parts(triples: list[Any]) -> list[list[Any]]:
 
 
 def _check_brackets(text: str) -> None:
-    """The library recurses without limit, and stops without a word at text between graphs."""
+    """Refuse deep nesting, which penman recurses into, and stray text, which it ignores."""
     depth = 0
     for token in _BRACKETS.findall(text):
         if not depth and token[0] not in "(#":
@@ -147,17 +145,16 @@ def from_penman(text: str, role_prefix: str = "", keep_inverted: bool = False) -
     """
     if not isinstance(text, str):
         raise InputError(f"a Penman graph is read from a str, not {type(text).__name__}.")
-    try:
+    with located("cannot read the Penman graph: ", InputError):
         _check_brackets(text)
-        graphs = penman.loads(text, model=literal_model if keep_inverted else amr_model)
+        try:
+            graphs = penman.loads(text, model=literal_model if keep_inverted else amr_model)
+        except penman.DecodeError as error:
+            raise TermError(error.message) from None
         meaning = _predicates([triple for graph in graphs for triple in graph.triples], role_prefix)
         if not meaning:
             raise TermError("it is not a graph such as (c / cycle :agent (p / person))")
-        return meaning
-    except penman.DecodeError as error:
-        raise InputError(f"cannot read the Penman graph: {error.message}.") from None
-    except TermError as error:
-        raise InputError(f"cannot read the Penman graph: {error}.") from None
+    return meaning
 
 
 def _predicates(triples: list[Any], role_prefix: str) -> Meaning:

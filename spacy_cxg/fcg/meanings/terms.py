@@ -1,11 +1,14 @@
-"""Terms as users write them, in JSON's types, and as the kernel holds them."""
+"""Terms as users write them, in JSON's types, and the error for one that is malformed."""
 
 import math
+import reprlib
 from collections.abc import Callable, Iterator, Mapping
+from contextlib import contextmanager
 from sys import intern
 from typing import Any
 
-from ..engine.kernel._kernel import Partial, Var
+from ...errors import CxGError
+from ...io.text import quoted
 
 Term = Any
 Predicate = tuple[Term, ...]
@@ -16,7 +19,21 @@ MAX_WRITTEN_NESTING = 50
 
 
 class TermError(ValueError):
-    """A value is malformed. Whoever catches it knows where the value stands."""
+    """A value is malformed. The message has no full stop: `located` makes it a sentence."""
+
+
+class Partial(dict[str, Term]):
+    """A nested value inside a set's element: it matches one that has further features too."""
+
+
+@contextmanager
+def located(place: str, raised: type[ValueError] = TermError) -> Iterator[None]:
+    """Raise the block's error as `raised`, with `place` before its message."""
+    try:
+        yield
+    except (TermError, CxGError) as error:
+        stop = "." if isinstance(error, TermError) and raised is not TermError else ""
+        raise raised(f"{place}{error}{stop}") from None
 
 
 def is_variable(term: object) -> bool:
@@ -50,8 +67,7 @@ def shown(value: object) -> str:
     """Quote a user's value in a message."""
     if isinstance(value, list | tuple | Mapping):
         return "a mapping" if isinstance(value, Mapping) else f"a list of {len(value)}"
-    text = repr(value)
-    return text if len(text) <= 60 else text[:57] + "..."
+    return quoted(value, 60) if isinstance(value, str) else reprlib.repr(value)
 
 
 def read_term(value: object, variable: Callable[[str], Term], depth: int = 0) -> Term:
@@ -75,9 +91,6 @@ def read_term(value: object, variable: Callable[[str], Term], depth: int = 0) ->
     raise TermError(f"{shown(value)} is not a symbol, a string, a number or a list")
 
 
-def variables_in(term: Term) -> Iterator[Var]:
-    if isinstance(term, Var):
-        yield term
-    elif isinstance(term, list | tuple | dict):
-        for part in term.values() if isinstance(term, dict) else term:
-            yield from variables_in(part)
+def elements(value: Term) -> list[Term]:
+    """Return the elements of a set or a sequence. Any other value has none."""
+    return list(value) if isinstance(value, list | tuple) else []

@@ -4,9 +4,10 @@ from collections.abc import Sequence
 from typing import Any
 
 from ..engine.inventory import COMPREHENSION
-from ..engine.kernel._kernel import Structure, Var
+from ..engine.kernel._kernel import Structure, variables_in
 from ..engine.rendering import ordered_pieces
-from ..meanings.terms import Term, variables_in
+from ..meanings.graphs import connected_parts
+from ..meanings.terms import Term, elements
 
 FAULTS = {
     "input_consumed": "not all of the input was taken",
@@ -21,8 +22,8 @@ FAULTS = {
 def left_in_root(structure: Structure, direction: str) -> list[Term]:
     """Return the words, stretches of text or predicates that no construction has taken."""
     if direction != COMPREHENSION:
-        return _elements(structure.root.features.get("meaning"))
-    form = _elements(structure.root.features.get("form"))
+        return elements(structure.root.features.get("meaning"))
+    form = elements(structure.root.features.get("form"))
     return [p for p in form if isinstance(p, tuple) and p and p[0] in ("string", "sequence")]
 
 
@@ -36,13 +37,9 @@ def failed_goal(
         return "one_tree"
     if "connected_meaning" in goals and not _is_connected(structure.gather("meaning"), direction):
         return "connected_meaning"
-    if direction != COMPREHENSION and ordered_pieces(structure) is None:
+    if direction != COMPREHENSION and ordered_pieces(structure.gather("form")) is None:
         return "word_order"
     return None
-
-
-def _elements(value: Any) -> list[Term]:
-    return list(value) if isinstance(value, list | tuple) else []
 
 
 def _is_one_tree(structure: Structure, hierarchy: Sequence[str]) -> bool:
@@ -51,23 +48,15 @@ def _is_one_tree(structure: Structure, hierarchy: Sequence[str]) -> bool:
 
 
 def _is_connected(meaning: list[Term], direction: str) -> bool:
-    """In production the variables have become constants, so there every argument links."""
-    users: dict[Any, list[int]] = {}
-    links = []
-    for place, predicate in enumerate(meaning):
-        parts = predicate if isinstance(predicate, tuple) else (predicate,)
-        if direction != COMPREHENSION:
-            links.append([part for part in parts[1:] if not isinstance(part, list | tuple | dict)])
-        elif all(type(part) in (str, Var) for part in parts):
-            links.append([part for part in parts if type(part) is Var])
-        else:
-            links.append(list(variables_in(parts)))
-        for link in links[-1]:
-            users.setdefault(link, []).append(place)
-    reached, frontier = {0}, [0] if meaning else []
-    while frontier:
-        for link in links[frontier.pop()]:
-            new = [place for place in users.pop(link, ()) if place not in reached]
-            reached.update(new)
-            frontier += new
-    return len(reached) >= len(meaning)
+    """Tell whether variables link all the predicates. In production, any argument links."""
+    links = variables_in if direction == COMPREHENSION else _plain_arguments
+    first: dict[Any, int] = {}
+    edges = [
+        (first.setdefault(x, k), k) for k, predicate in enumerate(meaning) for x in links(predicate)
+    ]
+    return not meaning or len(connected_parts(range(len(meaning)), edges)[0]) == len(meaning)
+
+
+def _plain_arguments(predicate: Term) -> list[Term]:
+    arguments = predicate[1:] if isinstance(predicate, tuple) else ()
+    return [term for term in arguments if not isinstance(term, list | tuple | dict)]

@@ -1,6 +1,7 @@
 """What guides a best-first search."""
 
 from collections.abc import Sequence
+from dataclasses import dataclass
 from typing import Any
 
 from ..engine.inventory import Inventory
@@ -15,7 +16,7 @@ class Heuristic:
     heuristic holds nothing about one search: that goes into a state, which each node keeps.
     """
 
-    # Whether a search that has wasted half of its limit starts over, depth first, with the rest.
+    # Whether a search that has wasted half of its nodes or time starts over, depth first.
     falls_back = False
 
     def check(self, fingerprint: str) -> None:
@@ -32,22 +33,25 @@ class Heuristic:
     def score_constructions(
         self, state: Any, structure: Structure, constructions: list[Program]
     ) -> Sequence[float] | None:
-        """Return each construction's gain. They have a `.name`, and are matched only as needed."""
+        """Return each construction's gain, or None to have `score_matches` called instead.
+
+        Each has a `.name`. It is matched only when the search comes to it.
+        """
         return None
 
     def score_matches(
         self, state: Any, structure: Structure, matches: list[Match]
     ) -> Sequence[float]:
-        """Return the gain of each match of each construction. They are merged only as needed."""
+        """Return each match's gain. A match is merged only when the search comes to it."""
         return [0.0] * len(matches)
 
 
+@dataclass
 class StaticHeuristic(Heuristic):
-    """Sums what a construction brings wherever it applies: its score, its units, or one step."""
+    """The grammar's own `heuristics`: the sum of a construction's score, its units, or 1."""
 
-    def __init__(self, names: Sequence[str], weight: float = 1.0) -> None:
-        self._names = names
-        self._weight = weight
+    names: Sequence[str]
+    weight: float = 1.0
 
     def start(self, task: Task, inventory: Inventory) -> tuple[Inventory, dict[int, float]]:
         return inventory, {}
@@ -63,5 +67,5 @@ class StaticHeuristic(Heuristic):
                     "units_matched": sum(step.kind == Kind.SEEK for step in program.match),
                     "depth": 1,
                 }
-                gains[program.index] = self._weight * sum(values[name] for name in self._names)
+                gains[program.index] = self.weight * sum(values[name] for name in self.names)
         return [gains[program.index] for program in constructions]

@@ -30,7 +30,7 @@ def solution(search: Search, node: Node) -> Result:
         predicates = speller.spell(node.structure.gather("meaning"))
         result.meaning = list({repr(p): p for p in predicates}.values())
     else:
-        result.words, result.utterance = render(node.structure, search.settings)
+        result.words, result.utterance = render(node.structure.gather("form"), search.settings)
     result.units = _units(node, speller)
     return result
 
@@ -42,7 +42,7 @@ def failure(search: Search) -> Result:
     task, speller = search.task, Speller()
     result = _result(search, node, False)
     result.units = _units(node, speller)
-    # A known word can be useless here only because an unknown one stands in for its partner.
+    # Blame unknown words first: a known one may be left only because its partner is missing.
     inventory = search.inventory
     unknown = search.never_taken and inventory.never_taken(search.never_taken, inventory.programs)
     left = unknown or search.never_taken or left_in_root(node.structure, task.direction)
@@ -51,8 +51,8 @@ def failure(search: Search) -> Result:
     if task.direction != COMPREHENSION and task.items and not unknown and not search.limit:
         causes.append("the grammar has no wording for this meaning")
     if search.limit:
-        result.limit = search.limit[0]
-        causes.append(search.limit[1])
+        result.limit = search.limit.name
+        causes.append(search.limit.reason)
     if not task.items and not search.limit:
         causes.append("the input is empty")
     elif unknown:

@@ -34,7 +34,7 @@ class TreeNode(NamedTuple):
 
 @dataclass
 class Result:
-    """The outcome of a search. docs/fcg.md describes each field."""
+    """A solution, or with `ok` false the `reason` for none. docs/fcg.md describes each field."""
 
     ok: bool
     direction: str
@@ -71,13 +71,11 @@ class Result:
 
     @classmethod
     def from_dict(cls, data: dict[str, Any]) -> "Result":
+        """Read what `to_dict` gave, whether it was stored as JSON or as msgpack."""
         check_version("this parse", data["format_version"], FORMAT_VERSION)
         result = cls(**{item.name: data[item.name] for item in fields(cls)})
-        result.meaning, result.leftover = (
-            list(_frozen(result.meaning)),
-            list(_frozen(result.leftover)),
-        )
-        result.words, result.offsets = list(result.words), list(_frozen(result.offsets))
+        for name in ("meaning", "words", "leftover", "offsets"):
+            setattr(result, name, list(_frozen(data[name])))
         result.applications = [Application(*row) for row in _frozen(result.applications)]
         result.units = _frozen(result.units)
         result.tree = [TreeNode(*row) for row in result.tree]
@@ -93,7 +91,7 @@ class Result:
 
 
 def _frozen(value: Any) -> Any:
-    """JSON gives lists where msgpack gives tuples."""
+    """Turn lists into tuples, so that a result from JSON equals one from msgpack."""
     if isinstance(value, str):
         return value
     if isinstance(value, dict):

@@ -8,16 +8,17 @@ import heapq
 import math
 from collections import Counter
 from collections.abc import Callable, Iterator, Sequence
+from dataclasses import dataclass
 from itertools import count
 from operator import itemgetter
 from time import monotonic
-from typing import Any, TypeVar
+from typing import Any, NamedTuple, TypeVar
 
 from ...errors import SettingError
 from ..engine.inventory import COMPREHENSION, Inventory
 from ..engine.kernel._kernel import Applier, LimitReached, Match, Program, Structure, equivalent
 from ..meanings.terms import Term
-from ..settings import Settings
+from ..settings import GrammarSettings
 from .goals import failed_goal
 from .heuristic import Heuristic, StaticHeuristic
 from .tasks import Task
@@ -27,35 +28,29 @@ _MOST_MATCHES_HELD = 64
 _RUNAWAY_STEPS = 50
 
 
+@dataclass(slots=True, eq=False, repr=False)
 class Node:
-    """A transient structure in the search tree. One that clashed keeps its parent's."""
+    """A transient structure in the search tree. One whose merge clashed has its parent's."""
 
-    __slots__ = (
-        "consumed",
-        "depth",
-        "fault",
-        "history",
-        "index",
-        "match",
-        "parent",
-        "stage",
-        "state",
-        "status",
-        "structure",
-        "value",
-    )
     structure: Structure
-    parent: "Node | None"
-    match: Match | None
-    index: int
-    depth: int
-    value: float
-    stage: int
-    history: int
-    consumed: int
-    status: str
-    fault: str | None
-    state: Any
+    index: int = 0
+    parent: "Node | None" = None
+    match: Match | None = None
+    stage: int = 0
+    depth: int = 0
+    value: float = 0.0
+    history: int = 0  # A hash of the constructions applied, whatever their order.
+    consumed: int = 0  # A bit for each item of the input that has been taken.
+    status: str = "open"
+    fault: str | None = None  # The goal test that it failed.
+    state: Any = None  # The heuristic's.
+
+
+class Limit(NamedTuple):
+    """A limit that a search reached, by its name in `Result.limit`."""
+
+    name: str
+    reason: str
 
 
 # What expanding a node yields: a child, or a bound on the gain of all further children.
@@ -69,15 +64,15 @@ class Search:
         self,
         task: Task,
         inventory: Inventory,
-        settings: Settings,
+        settings: GrammarSettings,
         hierarchy: Sequence[str],
         heuristic: Heuristic | None,
         parses_back: Callable[[Structure], bool],
     ) -> None:
         self.task = task
         self.settings = settings
-        self.nodes: list[Node] = []
-        self.limit: tuple[str, str] | None = None
+        self.nodes = [Node(task.structure())]
+        self.limit: Limit | None = None
         self.never_taken: list[Term] = []
         self.applier = Applier(inventory.size, inventory.links, task.covers())
         self.applier.deadline = monotonic() + settings.max_seconds
@@ -95,16 +90,15 @@ class Search:
         )
         self._seen: dict[tuple[int, int], list[Structure]] = {}
         self._has_checked_input = False
-        self._add_node(None, None, task.structure(), 0.0, 0)
         self.stages = inventory.stages(self.nodes[0].structure, settings)
-        # Other goals are tested only once the input is gone, which is cheap to tell from its bits.
+        # The `consumed` of a node that has taken all the input, and so may be a solution.
         self._whole_input = 0
         if "input_consumed" in self._goals and not task.in_characters:
             self._whole_input = (1 << len(task.items)) - 1
 
     def solutions(self) -> Iterator[Node]:
         if self.task.refusal:
-            self.limit = ("input", self.task.refusal)
+            self.limit = Limit("input", self.task.refusal)
         if not self.task.items:
             return
         try:
@@ -117,14 +111,14 @@ class Search:
                 detail = f"the limit of {self.settings.max_seconds:g} seconds was reached"
             elif name != "nodes":
                 detail = f"{self.applier.applying} reached a limit: {detail}"
-            if self.limit and self.limit[0] == "depth":  # The likelier cause, and it has a name.
-                detail = f"{detail}; {self.limit[1]}"
+            if self.limit and self.limit.name == "depth":  # It names the construction at fault.
+                detail = f"{detail}; {self.limit.reason}"
             elif name in ("time", "nodes") and (runaway := self._runaway()):
                 detail = f"{detail}, and {runaway} keeps applying without taking any input"
-            self.limit = (name, detail)
+            self.limit = Limit(name, detail)
 
     def _runaway(self) -> str | None:
-        """Name the construction that fills much of the last node's path, if it takes nothing."""
+        """Name a construction that applies again and again on the last path, taking no input."""
         node, idle = self.nodes[-1], Counter[str]()
         enough = max(_RUNAWAY_STEPS, node.depth // 3)
         while node.parent and node.match:
@@ -158,19 +152,19 @@ class Search:
             elif not isinstance(step, Node):
                 heapq.heapreplace(queue, (-node.value - step, next(ticket), node, expansion))
             elif step is node:
-                may_give_up = False  # Starting over would find it again.
+                may_give_up = False  # Starting over would repeat this solution.
                 yield node
             elif may_give_up and self._is_lost(deepest := max(deepest, step.depth)):
                 self._heuristic, self._seen, self.limit = None, {}, None
                 yield from self._depth_first()
                 return
             else:
-                # A new node is looked at once, to learn what its best move is worth.
+                # A new node goes to the front, to yield the gain of its best move.
                 heapq.heappush(queue, (-math.inf, next(ticket), step, self._expand(step)))
                 continue
             if beam is not None and len(queue) > beam:
                 queue = heapq.nsmallest(beam, queue)
-                self.limit = self.limit or ("beam", f"the beam of {beam:,} cut branches off")
+                self.limit = self.limit or Limit("beam", f"the beam of {beam:,} cut branches off")
 
     def _is_lost(self, deepest: int) -> bool:
         """Whether half of the nodes that the search may make are wasted, or half its time is."""
@@ -235,7 +229,7 @@ class Search:
                 yield 0.0, match
 
     def _by_gain(self, node: Node, programs: list[Program]) -> Iterator[tuple[float, Match | None]]:
-        """Yield each match, best first, and before any work what the next one can be worth."""
+        """Yield each match, best first. Its gain comes ahead of it, so the search can wait."""
         heuristic, structure = self._heuristic, node.structure
         assert heuristic is not None
         gains = heuristic.score_constructions(node.state, structure, programs)
@@ -251,27 +245,15 @@ class Search:
                 yield gain, match
 
     def _add_node(
-        self,
-        parent: Node | None,
-        match: Match | None,
-        structure: Structure,
-        gain: float,
-        stage: int,
+        self, parent: Node, match: Match, structure: Structure, gain: float, stage: int
     ) -> Node:
-        node = Node()
-        node.index = len(self.nodes)
-        if node.index >= self.settings.max_nodes:
-            raise LimitReached("nodes", f"the limit of {node.index:,} nodes was reached")
-        if monotonic() > self.applier.deadline and parent is not None:
+        if (index := len(self.nodes)) >= self.settings.max_nodes:
+            raise LimitReached("nodes", f"the limit of {index:,} nodes was reached")
+        if monotonic() > self.applier.deadline:
             raise LimitReached("time", "")
-        node.structure, node.parent, node.match, node.stage = structure, parent, match, stage
-        node.status, node.fault, node.state = "open", None, None
-        if parent is None or match is None:
-            node.depth, node.value, node.history, node.consumed = 0, 0.0, 0, 0
-        else:
-            node.depth, node.value = parent.depth + 1, parent.value + gain
-            node.history = parent.history + hash(match.program.name)
-            node.consumed = parent.consumed | match.consumed
+        node = Node(structure, index, parent, match, stage, parent.depth + 1, parent.value + gain)
+        node.history = parent.history + hash(match.program.name)
+        node.consumed = parent.consumed | match.consumed
         self.nodes.append(node)
         return node
 
@@ -279,7 +261,7 @@ class Search:
         assert node.parent is not None and node.match is not None
         if node.depth > self.settings.max_depth:
             node.status = "too deep"
-            self.limit = (
+            self.limit = Limit(
                 "depth",
                 f"the limit of {self.settings.max_depth:,} constructions in a row was reached, "
                 f"and {node.match.program.name} still applies",
@@ -300,7 +282,7 @@ class Search:
         return node.fault is None
 
     def _give_up_if_hopeless(self) -> None:
-        """Input that no construction takes would fail under every order of the others."""
+        """Note input that no construction takes, which ends the search: no order can help."""
         if not self._has_checked_input and "input_consumed" in self._goals:
             self._has_checked_input = True
             programs = [program for stage in self.stages for program in stage.programs]

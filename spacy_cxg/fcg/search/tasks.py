@@ -12,7 +12,7 @@ from ..engine.inventory import COMPREHENSION, INPUT_FEATURES, PRODUCTION
 from ..engine.kernel._kernel import Name, Structure
 from ..meanings.notation import as_meaning
 from ..meanings.terms import Meaning, Term, read_term, string
-from ..settings import Settings
+from ..settings import GrammarSettings
 
 MAX_CHARS = 20_000
 MAX_WORDS = 2_000
@@ -55,7 +55,7 @@ class Task:
         return tuple(place for place, bit in enumerate(bin(cover)[:1:-1]) if bit == "1")
 
 
-def word_spans(text: str, settings: Settings) -> list[tuple[int, int]]:
+def word_spans(text: str, settings: GrammarSettings) -> list[tuple[int, int]]:
     """Split at spaces and, if the grammar asks for it, before and after a word's punctuation."""
     spans = []
     for found in _UNSPACED.finditer(text):
@@ -73,7 +73,7 @@ def word_spans(text: str, settings: Settings) -> list[tuple[int, int]]:
     return spans
 
 
-def comprehension_task(utterance: str, settings: Settings) -> Task:
+def comprehension_task(utterance: str, settings: GrammarSettings) -> Task:
     if not isinstance(utterance, str):
         raise InputError(f"an utterance must be a str, not {type(utterance).__name__}.")
     task = Task(COMPREHENSION, utterance, in_characters=settings.form == "sequence")
@@ -110,7 +110,7 @@ def comprehension_task(utterance: str, settings: Settings) -> Task:
 
 
 def _lowered(text: str) -> str:
-    """Keep the offsets: the lower case of İ is two characters."""
+    """Lower-case a text without changing its length, as `str.lower` does for İ."""
     lower = text.lower()
     return lower if len(lower) == len(text) else "".join(c.lower()[0] for c in text)
 
@@ -122,7 +122,7 @@ def production_task(meaning: Any) -> Task:
         return task
     constants: dict[str, Name] = {}
 
-    # Variables become constants, or different referents would unify.
+    # Variables become constants, so that different referents do not unify.
     def constant(label: str) -> Name:
         if label not in constants:
             constants[label] = Name(label, len(constants))

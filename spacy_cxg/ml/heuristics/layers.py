@@ -10,7 +10,7 @@ from typing import Any
 from thinc.api import Model, torch2xp, xp2torch
 
 from ...extras import require
-from ...fcg.heuristics.network import Network, shapes
+from ...fcg.heuristics.network import Network, Sizes, shapes
 from ...fcg.heuristics.traces import Lesson
 
 Batch = tuple[Sequence[Sequence[int]], Sequence[Lesson]]
@@ -20,15 +20,10 @@ def make_network_layer(
     strategy: str, direction: str, width: int, hidden: int, dropout: float
 ) -> Model[Batch, float]:
     """A layer that is initialized with a `Network`, and whose output is its own loss."""
-    names = shapes(0, 0, width, hidden, strategy == "neural_bindings")
-    attrs = {"strategy": strategy, "direction": direction, "width": width, "hidden": hidden}
-    return Model(
-        f"{strategy}.{direction}",
-        _forward,
-        init=_init,
-        params=dict.fromkeys(names),
-        attrs={**attrs, "dropout": dropout},
-    )
+    sizes = Sizes(width, hidden, strategy == "neural_bindings")
+    attrs = {"strategy": strategy, "direction": direction, "sizes": sizes, "dropout": dropout}
+    params = dict.fromkeys(shapes(0, 0, sizes))
+    return Model(f"{strategy}.{direction}", _forward, init=_init, params=params, attrs=attrs)
 
 
 def make_heuristics_model(layers: list[Model]) -> Model:

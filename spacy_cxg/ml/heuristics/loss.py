@@ -1,4 +1,4 @@
-"""The search heuristic's loss in torch. `fcg/learned/network.py` is the same network."""
+"""The search heuristic's loss in torch. `fcg/heuristics/network.py` is the same network."""
 
 from collections.abc import Mapping, Sequence
 
@@ -12,7 +12,7 @@ from ...fcg.heuristics.traces import Lesson
 
 Weights = Mapping[str, Tensor]
 
-# So that the row for unknown words is trained too.
+# The share of words that training hides, so that the row for unknown words is trained too.
 _WORD_DROPOUT = 0.002
 
 
@@ -113,9 +113,7 @@ def _site_vectors(weights: Weights, states: Tensor, owner: Tensor, sites: Tensor
 
 def _gru_cell(inputs: Tensor, recurrent: Tensor, state: Tensor) -> Tensor:
     sizes = [2 * state.shape[-1], state.shape[-1]]
-    (gate_inputs, new_inputs), (gate_state, new_state) = (
-        inputs.split(sizes, -1),
-        recurrent.split(sizes, -1),
-    )
+    gate_inputs, new_inputs = inputs.split(sizes, -1)
+    gate_state, new_state = recurrent.split(sizes, -1)
     reset, update = torch.sigmoid(gate_inputs + gate_state).chunk(2, -1)
     return torch.lerp(torch.tanh(torch.addcmul(new_inputs, reset, new_state)), state, update)

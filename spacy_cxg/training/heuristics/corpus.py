@@ -35,7 +35,7 @@ def holds_docs(path: Path) -> bool:
 
 
 def _read_docs(nlp: Language, path: Path, limit: int) -> Iterator[Example]:
-    """With spaCy's reader alone, a dev set that is missing or has no meanings would score 0."""
+    """Read docs, and refuse a path with none or with no meanings, which would score 0."""
     if not path.is_file() and not any(path.rglob("*.spacy")):
         raise InputError(f"{path}: no .spacy file is here. Name one, or a JSONL file.")
     has_meaning = False

@@ -1,13 +1,13 @@
 """Running several search strategies on the same examples, and noting what each search cost."""
 
-from collections.abc import Iterable, Iterator, Mapping, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import replace
 from itertools import cycle
 from time import process_time
 from typing import Any, NamedTuple
 
 from ...errors import ModelError, SettingError
-from ...fcg import Grammar, Heuristic, Result
+from ...fcg import Grammar, Heuristic
 from ...fcg.engine.inventory import COMPREHENSION, DIRECTIONS
 from ...fcg.examples import Pairing, is_gold
 from ...fcg.grammar import STRATEGIES
@@ -62,7 +62,7 @@ def measure(
     A parse is right if it is the example's meaning, and an utterance if it can be parsed to it.
     """
     strategies = {name: _strategy(parser, name) for name in names}
-    # Either of the two may be the one that cannot parse an utterance within the limits.
+    # An utterance is right if plain search or the strongest heuristic parses it back in time.
     checkers: list[Heuristic | None] = [None]
     if trained_strategies(parser):
         checkers.append(parser.heuristics.strongest())
@@ -70,8 +70,13 @@ def measure(
         group = str(pairing.record.get(by.lower(), "")) if by else ""
         parses_back: dict[str, bool] = {}
         for direction in DIRECTIONS:
+            given: Any = pairing.utterance if direction == COMPREHENSION else pairing.meaning
             for name, strategy in strategies.items():
-                result, seconds = _timed(strategy, direction, pairing, parser.limits)
+                grammar = next(strategy.grammars)
+                run = grammar.comprehend if direction == COMPREHENSION else grammar.formulate
+                start = process_time()
+                result = run(given, strategy.name, strategy.heuristic, **parser.limits)
+                seconds = process_time() - start
                 if not result.ok:
                     outcome = "stopped" if result.limit else "failed"
                 elif direction == COMPREHENSION:
@@ -95,7 +100,7 @@ def _strategy(parser: ConstructionParser, name: str) -> _Strategy:
     grammars = [parser.grammar]
     if name == "shuffled":
         grammars, name = [parser.grammar.shuffled(seed) for seed in range(_ORDERS)], "depth_first"
-    for grammar in grammars:  # What is done once for a grammar is no part of a search's time.
+    for grammar in grammars:  # Fill the caches, so that no search is charged for that.
         _ = grammar.fingerprint, [grammar.inventory(direction) for direction in DIRECTIONS]
     if name in STRATEGIES:
         return _Strategy(cycle(grammars), name, None)
@@ -107,15 +112,3 @@ def _strategy(parser: ConstructionParser, name: str) -> _Strategy:
     elif name.startswith(_UNTRAINED):
         weights, name = weights.untrained(), name.removeprefix(_UNTRAINED)
     return _Strategy(cycle(grammars), None, weights.heuristic(name))
-
-
-def _timed(
-    strategy: _Strategy, direction: str, pairing: Pairing, limits: Mapping[str, Any]
-) -> tuple[Result, float]:
-    grammar, how = next(strategy.grammars), (strategy.name, strategy.heuristic)
-    start = process_time()
-    if direction == COMPREHENSION:
-        result = grammar.comprehend(pairing.utterance, *how, **limits)
-    else:
-        result = grammar.formulate(pairing.meaning, *how, **limits)
-    return result, process_time() - start

@@ -6,7 +6,7 @@ from collections.abc import Iterator, Sequence
 import numpy as np
 
 from ...fcg.engine.inventory import DIRECTIONS
-from ...io.tables import csv_cell, markdown
+from ...io.tables import csv_line, markdown
 from .search_costs import Cost
 
 _HEADER = ["strategy", "right", "stopped", "size", "sd", "max", "waste cut", "matches"]
@@ -18,10 +18,10 @@ def cost_tables(costs: Sequence[Cost]) -> str:
     """Return a table for each direction, and one of the groups if there are several."""
     sections = []
     for direction in DIRECTIONS:
-        runs = _grouped([cost for cost in costs if cost.direction == direction], "strategy")
+        own = [cost for cost in costs if cost.direction == direction]
+        runs, groups = _grouped(own, "strategy"), _grouped(own, "group")
         rows = [_row(name, searches, runs.get(_BASELINE)) for name, searches in runs.items()]
         sections += [f"## {direction.capitalize()}", markdown([_HEADER + _TIMES, *rows])]
-        groups = _grouped([cost for cost in costs if cost.direction == direction], "group")
         if len(groups) > 1:
             rows = [_group_row(name, groups[name]) for name in sorted(groups, key=_by_number)]
             sections.append(markdown([["group", "inputs", *runs], *rows]))
@@ -29,9 +29,8 @@ def cost_tables(costs: Sequence[Cost]) -> str:
 
 
 def csv_lines(costs: Sequence[Cost]) -> Iterator[str]:
-    yield ",".join(Cost._fields) + "\n"
-    for cost in costs:
-        yield ",".join(csv_cell(v) if isinstance(v, str) else str(round(v, 6)) for v in cost) + "\n"
+    for row in [Cost._fields, *costs]:
+        yield csv_line((round(v, 6) if isinstance(v, float) else v for v in row), "\n")
 
 
 def _grouped(costs: Sequence[Cost], field: str) -> dict[str, list[Cost]]:
@@ -60,7 +59,7 @@ def _waste_cut(costs: Sequence[Cost], baseline: Sequence[Cost] | None) -> str:
     cut = 1 - (_mean_size(costs) - 1) / (_mean_size(baseline) - 1)
     if cut <= 0:
         return "none"
-    # A search that gives up, as under a narrow beam, wastes little too.
+    # A search that gives up also wastes little, so say how many more examples it missed.
     lost = _missed(costs) - _missed(baseline)
     return f"{cut:.1%}" + (f" ({lost:,} fewer right)" if lost > 0 else "")
 

@@ -30,10 +30,10 @@ SOLVED_FILE, UNSOLVED_FILE = "solved.jsonl", "unsolved.jsonl"
 _WORKSPACE = ".bootstrap"
 _SEARCHES_PER_SHARD = 100
 
-# An example's place in its file, and a direction.
-Problem = tuple[int, str]
 Shard = list[tuple[str, str, Meaning]]
 Outcome = Trace | Unsolved
+# By an example's place in its file, and the direction.
+Outcomes = dict[tuple[int, str], Outcome]
 
 
 class Round(NamedTuple):
@@ -78,7 +78,7 @@ def bootstrap(
             raise SettingError(f"{source}: the output would replace it. Choose another folder.")
     grammar, pairings = parser.grammar, list(read_pairings(source))
     waiting = [(place, direction) for place in range(len(pairings)) for direction in DIRECTIONS]
-    outcomes: dict[Problem, Outcome] = {}
+    outcomes: Outcomes = {}
     history: list[Round] = []
     heuristics = None
     with open_workspace(output, _WORKSPACE) as workspace, open_workers(n_process) as workers:
@@ -96,7 +96,7 @@ def bootstrap(
                 break
             heuristics = _learn(config, parser.name, examples, workspace, gpu_id)
         with atomic_write(output / UNSOLVED_FILE) as stream:
-            stream.write(_unsolved(pairings, outcomes))
+            stream.write(_unsolved_lines(pairings, outcomes))
         if examples:  # A run with the wrong grammar must not empty an earlier run's file.
             with atomic_write(output / SOLVED_FILE) as stream:
                 stream.write(examples)
@@ -145,7 +145,7 @@ def _learn(
     key = make_key("heuristics", config.to_str(), examples)
     if key not in workspace:
         workspace.write(SOLVED_FILE, examples)
-        # No checkpoint is chosen, so the scores that are shown may be of the training set.
+        # No checkpoint is chosen by its scores, so the training set can serve as the dev set.
         paths = dict.fromkeys(["train", "dev"], str(workspace.folder / SOLVED_FILE))
         nlp = init_nlp(with_settings(config, paths=paths), use_gpu=gpu_id)
         train(nlp, None, use_gpu=gpu_id, stdout=sys.stderr)
@@ -154,20 +154,15 @@ def _learn(
     return Heuristics.from_bytes(workspace.read(key))
 
 
-def _solved_lines(
-    pairings: list[Pairing], outcomes: Mapping[Problem, Outcome], grammar: Grammar
-) -> bytes:
-    lines = []
-    for place, pairing in enumerate(pairings):
-        traces = {
-            d: found for d in DIRECTIONS if not isinstance(found := outcomes[place, d], Unsolved)
-        }
-        if traces:
-            lines.append(_line(pairing, traces={"grammar": grammar.fingerprint, **traces}))
-    return b"".join(lines)
+def _solved_lines(pairings: list[Pairing], outcomes: Outcomes, grammar: Grammar) -> bytes:
+    traces: dict[int, dict[str, Any]] = {}
+    for (place, direction), found in outcomes.items():
+        if not isinstance(found, Unsolved):
+            traces.setdefault(place, {"grammar": grammar.fingerprint})[direction] = found
+    return b"".join(_line(pairings[place], traces=traces[place]) for place in traces)
 
 
-def _unsolved(pairings: list[Pairing], outcomes: Mapping[Problem, Outcome]) -> bytes:
+def _unsolved_lines(pairings: list[Pairing], outcomes: Outcomes) -> bytes:
     return b"".join(
         _line(pairings[place], line=pairings[place].line, direction=direction, reason=found.reason)
         for (place, direction), found in outcomes.items()

@@ -171,6 +171,13 @@ def test_strategies_reports_each_search(run_cxg, folder, write_jsonl):
     assert run_cxg("strategies", "dev.jsonl", *controls).stdout.count("0 of 1 | 1 ") == 6
 
 
+def test_strategies_reads_the_encoding_that_it_is_given(run_cxg, folder):
+    example = {"text": "What dog?", "meaning": "dog(?x)", "kind": "пёс"}
+    (folder / "dev.jsonl").write_text(json.dumps(example, ensure_ascii=False), encoding="koi8-r")
+    run_cxg("strategies", "dev.jsonl", "-o", "out", "--by", "kind", "--encoding", "koi8-r")
+    assert "пёс" in (folder / "out/searches.csv").read_text(encoding="utf-8")
+
+
 def test_a_grammar_can_be_measured_before_it_is_trained(run_cxg, arithmetic_path, small_settings):
     result = run_cxg("strategies", small_settings["paths.dev"], "-g", arithmetic_path)
     assert result.stdout.count("5 of 5") == 4 and "Left out" in result.stderr

@@ -1,6 +1,6 @@
 # Whether two structures differ only in the names of variables and of new units.
 #
-# Like things are paired greedily. That can miss a duplicate, which costs time, but never
+# Units and elements are paired greedily. That can miss a duplicate, which costs time, but it never
 # mistakes two structures for one, and never takes exponential time.
 
 
@@ -91,7 +91,7 @@ def equivalent(Structure first, Structure second):
             pairs.append((units[0], others[0]))
         else:
             return False
-    # Units with a shape of their own come first, and tell the look-alikes apart.
+    # Units with a unique shape come first: the names that they fix help to pair the others.
     for one, other in pairs:
         if not renaming.same(one, other):
             return False

@@ -1,12 +1,9 @@
+from collections.abc import Callable
+from dataclasses import dataclass
 from enum import IntEnum
 from typing import Any
 
-MAX_NESTING: int
-MAX_TERMS: int
-MAX_MATCHES: int
-
 class LimitReached(Exception): ...
-class Partial(dict[str, Any]): ...
 
 class Var:
     label: str
@@ -39,6 +36,7 @@ class Structure:
 class Speller:
     def spell(self, term: Any) -> Any: ...
 
+def variables_in(term: Any) -> list[Var]: ...
 def equivalent(first: Structure, second: Structure) -> bool: ...
 
 class Kind(IntEnum):
@@ -56,44 +54,31 @@ class Kind(IntEnum):
     PUT = 11
     ADD = 12
 
+@dataclass(eq=False)
 class Step:
     kind: Kind
-    unit: int
-    source: int
-    target: int
-    feature: str
-    term: Any
-    detail: Any
-    hashed: bool
-    rivals: tuple[int, ...]
-    def __init__(
-        self,
-        kind: Kind,
-        unit: int = -1,
-        source: int = 0,
-        target: int = 0,
-        feature: str | None = None,
-        term: Any = None,
-        detail: Any = None,
-        hashed: bool = False,
-    ) -> None: ...
+    unit: int = -1
+    source: int = 0
+    target: int = 0
+    feature: str | None = None
+    term: Any = None
+    hashed: bool = False
+    is_nested: bool = False
+    whole: Any = None
+    keys: tuple[tuple[str, Any], ...] = ()
+    path: tuple[str, ...] = ()
+    find: Callable[[Any, str], list[tuple[int, int]]] | None = None
+    rivals: tuple[int, ...] = ()
 
+@dataclass(eq=False, frozen=True)
 class Program:
     name: str
     match: tuple[Step, ...]
     merge: tuple[Step, ...]
+    slots: int
+    units: int
     size: int
-    index: int
-    def __init__(
-        self,
-        name: str,
-        match: tuple[Step, ...],
-        merge: tuple[Step, ...],
-        slots: int,
-        units: int,
-        registers: int,
-    ) -> None: ...
-    def numbered(self, index: int) -> Program: ...
+    index: int = 0
 
 class Match:
     program: Program

@@ -1,12 +1,17 @@
 # cython: boundscheck=False, wraparound=False
-"""Applying constructions to transient structures. The parts are one module, so that they inline."""
+"""Applying constructions to transient structures.
+
+The included files form one module, so that the C compiler can inline calls between them.
+"""
 
 cimport cython
 from cpython.exc cimport PyErr_CheckSignals
 from libc.stdint cimport uint64_t
 
+from operator import attrgetter
 from sys import intern
 from time import monotonic
+from typing import Optional
 
 include "_terms.pxi"
 include "_structure.pxi"

@@ -18,7 +18,7 @@ cdef class Lookup:
         self.in_units = {}
 
     cdef list elements_with(self, str feature, constant):
-        """Return the places of the root's predicates that hold it. The root has no variables."""
+        """Return the places of the root's predicates that hold it, if none has a variable."""
         cdef dict index = self.in_root.get(feature)
         cdef list places
         cdef Py_ssize_t i = -1

@@ -3,9 +3,8 @@
 cdef enum:
     _MAX_MATCHES = 100000
 
-MAX_MATCHES = _MAX_MATCHES
-
 cdef str SEQUENCE = intern("sequence")
+cdef object BY_COVER = attrgetter("cover")
 
 
 cdef bint is_text(element) except -1:
@@ -45,7 +44,7 @@ cdef class Matcher(Unifier):
         self.matches_tried += 1
         self.seek(0)
         if len(self.found) > 1:
-            self.found.sort(key=cover_of, reverse=True)
+            self.found.sort(key=BY_COVER, reverse=True)
         return self.found
 
     def next_matches(self, Structure structure, list programs, Py_ssize_t start):
@@ -77,14 +76,14 @@ cdef class Matcher(Unifier):
             return self.seek(at + 1) if is_number(left) and is_number(right) and left <= right else 0
         value = self.deref((<dict>self.registers[step.source]).get(step.feature))
         if step.kind == VALUE:
-            if step.detail and is_empty(value):
+            if not step.is_nested and is_empty(value):
                 self.seek_empty(at, self.deref(step.term))
             elif value is not None and self.unify(step.term, value, 0):
                 self.seek(at + 1)
         elif step.kind == TEXT:
             if is_list(value):
                 self.seek_text(at, step, value)
-        elif type(value) is Var and not self.bind(<Var>value, step.detail):
+        elif type(value) is Var and not self.bind(<Var>value, step.whole):
             pass
         elif step.kind == ENTER:
             value = self.deref(value)
@@ -101,7 +100,7 @@ cdef class Matcher(Unifier):
     cdef int seek_empty(self, Py_ssize_t at, term) except -1:
         """A unit that lacks a feature has the empty value, which the merge will not pass on."""
         if type(term) is Var:
-            self.assign(<Var>term, [])  # One of its own, so that `record` can tell where it went.
+            self.assign(<Var>term, [])  # A new list, which `kept` recognises by identity.
             self.vacuous.append(term)
             self.seek(at + 1)
             self.vacuous.pop()
@@ -124,7 +123,6 @@ cdef class Matcher(Unifier):
 
     @cython.final
     cdef int seek_unit(self, Py_ssize_t at, Step step) except -1:
-        """The step's detail lists the features that may rule units out, and their terms."""
         cdef tuple units = self.structure.units
         cdef list places = None, candidates
         cdef Py_ssize_t i
@@ -133,7 +131,7 @@ cdef class Matcher(Unifier):
             i = find_unit(units, name)
             return self.try_unit(at, step, None, <Unit>units[i]) if i >= 0 else 0
         key_feature = key = None
-        for feature, term in <tuple>step.detail:
+        for feature, term in step.keys:
             term = self.deref(term)
             if self.is_fixed(term):
                 if key is None or type(term) is Name:
@@ -211,7 +209,7 @@ cdef class Matcher(Unifier):
             if not is_text(element):
                 continue
             text = element[1][1:len(element[1]) - 1]
-            for start, end in step.detail(None if type(pattern) is Var else pattern, text):
+            for start, end in step.find(None if type(pattern) is Var else pattern, text):
                 self.tick()
                 piece = (SEQUENCE, intern(f'"{text[start:end]}"'), start + element[2], end + element[2])
                 for rival in step.rivals:
@@ -238,7 +236,7 @@ cdef class Matcher(Unifier):
         if unit is None:
             return True
         value = (<Unit>unit).features
-        for name in <tuple>step.detail:
+        for name in step.path:
             value = self.deref((<dict>value).get(name)) if type(value) is dict else None
         if value is None:
             return True
@@ -256,7 +254,7 @@ cdef class Matcher(Unifier):
 
     @cython.final
     cdef object kept(self, Var variable):
-        """Return its value. Variables that met a missing feature stay unbound, but linked."""
+        """Return its value for the merge. One bound only by a missing feature is unbound again."""
         value = self.slots[variable.slot] if variable.slot >= 0 else variable.value
         for vacuous in self.vacuous:
             if value is self.deref(vacuous):

@@ -1,4 +1,4 @@
-# Merging: the same kind of walk, over working copies of the units that are written to.
+# Merging: a depth-first walk over a program's merge steps, which write to copies of the units.
 
 
 @cython.final
@@ -100,7 +100,7 @@ cdef class Applier(Matcher):
                 self.registers[step.target] = value = (<dict>value).copy()
                 self.store(at, step, value)
         elif is_empty(term):
-            if value is None and not step.detail:
+            if value is None and step.is_nested:
                 self.store(at, step, EMPTY)
             else:
                 self.write(at + 1)
@@ -126,7 +126,7 @@ cdef class Applier(Matcher):
     cdef int add(
         self, Py_ssize_t at, Step step, present, wanted, Py_ssize_t k, tuple used, tuple added
     ) except -1:
-        """An element that unifies with one that is present does so, and is not added."""
+        """Merge `wanted[k:]` into a set. An element is added only if it unifies with none."""
         cdef Py_ssize_t i = -1, mark = len(self.trail)
         cdef bint unified = False
         if k == len(wanted):
@@ -205,7 +205,7 @@ cdef class Applier(Matcher):
         return self.undo(mark)
 
     cdef dict settled(self, dict features, int depth=1):
-        """Copy the nested dicts too, since the walk goes on to change them."""
+        """Substitute the bindings in a copy. Nested dicts are copied, as later steps alter them."""
         cdef dict copy = {}
         if depth > _MAX_NESTING:
             too_deep()

@@ -18,55 +18,33 @@ cpdef enum Kind:
 
 
 @cython.final
+@cython.dataclasses.dataclass(eq=False)
 cdef class Step:
-    cdef readonly Kind kind
-    cdef readonly int unit
-    cdef readonly int source
-    cdef readonly int target
-    cdef readonly str feature
-    cdef readonly object term
-    cdef readonly object detail
-    cdef readonly bint hashed
-    cdef public tuple rivals
-
-    def __init__(
-        self, Kind kind, int unit=-1, int source=0, int target=0, str feature=None, term=None,
-        detail=None, bint hashed=False,
-    ):
-        self.kind = kind
-        self.unit = unit
-        self.source = source
-        self.target = target
-        self.feature = feature
-        self.term = term
-        self.detail = detail
-        self.hashed = hashed
-        self.rivals = EMPTY
+    kind: Kind
+    unit: cython.int = -1          # the unit's place in the construction, or -1 for the root
+    source: cython.int = 0         # the register to read
+    target: cython.int = 0         # the register to fill
+    feature: Optional[str] = None
+    term: object = None
+    hashed: cython.bint = False    # what it matches is taken out of the root
+    is_nested: cython.bint = False # the feature lies inside another
+    whole: object = None           # ENTER, MEMBER: what an unbound value of the feature becomes
+    keys: tuple = ()               # SEEK: the features that may rule a unit out, with their terms
+    path: tuple = ()               # ABSENT, UNLIKE: the names that lead to the feature
+    find: object = None            # TEXT: returns where a pattern occurs in a text
+    rivals: tuple = ()             # the earlier steps, or units, whose pick it may not share
 
 
 @cython.final
+@cython.dataclasses.dataclass(eq=False, frozen=True, repr=False)
 cdef class Program:
-    cdef readonly str name
-    cdef readonly tuple match
-    cdef readonly tuple merge
-    cdef readonly int size
-    cdef int slots
-    cdef int units
-    cdef readonly int index
-
-    def __init__(self, str name, tuple match, tuple merge, int slots, int units, int registers):
-        self.name = name
-        self.match = match
-        self.merge = merge
-        self.slots = slots
-        self.units = units
-        self.size = max(slots, units, registers, len(match))
-
-    def numbered(self, int index):
-        """Return a copy that knows its place in an inventory."""
-        cdef Program copy = Program(self.name, self.match, self.merge, self.slots, self.units, self.size)
-        copy.index = index
-        return copy
+    name: str
+    match: tuple
+    merge: tuple
+    slots: cython.int              # how many variables it has
+    units: cython.int
+    size: cython.int               # the length that an `Applier`'s lists need for it
+    index: cython.int = 0          # its place in an inventory
 
 
 @cython.final
@@ -90,7 +68,3 @@ cdef class Match:
     def units(self):
         """The units that were matched, in the construction's order."""
         return [unit for unit in self.matched if unit is not None]
-
-
-def cover_of(Match match):
-    return match.cover

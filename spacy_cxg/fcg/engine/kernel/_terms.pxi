@@ -2,16 +2,14 @@
 #
 # A symbol is an interned str, and so is a string, which keeps its quotation marks. A sequence is a
 # tuple, a set a list, and a nested feature a dict. None of them changes once it is made, so
-# structures share them. The empty tuple is the empty value.
+# structures share them. The empty tuple is the empty value. A subclass of dict (`Partial`) also
+# unifies with a dict that has further features.
 
 cdef enum:
     _MAX_NESTING = 100
     _MAX_TERMS = 1000000
     _MAX_SET_MERGE = 2000
     _CHECK_EVERY = 16384
-
-MAX_NESTING = _MAX_NESTING
-MAX_TERMS = _MAX_TERMS
 
 cdef tuple EMPTY = ()
 
@@ -20,14 +18,10 @@ class LimitReached(Exception):
     """The search cannot go on. The arguments are the limit's name and a description."""
 
 
-class Partial(dict):
-    """A nested value inside a set's element: it matches one that has further features too."""
-
-
 @cython.final
 @cython.no_gc
 cdef class Var:
-    """A variable: a construction's, which has a slot, or a transient structure's."""
+    """A variable. A construction's is bound in a `Unifier`'s slot, and a structure's in `value`."""
 
     cdef readonly str label
     cdef readonly int slot
@@ -59,6 +53,13 @@ cdef class Name:
         return self.label
 
 
+cpdef list variables_in(term):
+    if type(term) is Var:
+        return [term]
+    parts = term.values() if isinstance(term, dict) else term if is_list(term) else EMPTY
+    return [variable for part in parts for variable in variables_in(part)]
+
+
 cdef inline bint is_list(term) noexcept:
     return type(term) is tuple or type(term) is list
 
@@ -80,7 +81,7 @@ cdef int too_deep() except -1:
 
 
 cdef class Unifier:
-    """Bindings that can be undone. A construction's live here, so that threads can share it."""
+    """Bindings that can be undone. Threads can share a construction, as its bindings are here."""
 
     cdef list slots
     cdef list trail
@@ -182,7 +183,7 @@ cdef class Unifier:
         if first is second:
             return True
         if type(first) is Var:
-            # Leave a structure's variable unbound where possible, and else the older one.
+            # Bind a construction's variable before a structure's, and a newer before an older.
             if type(second) is Var and (<Var>first).slot < 0 and (
                 (<Var>second).slot >= 0 or (<Var>second).serial > (<Var>first).serial
             ):

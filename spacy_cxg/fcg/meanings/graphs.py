@@ -1,0 +1,20 @@
+"""The connected parts of a graph. SciPy and networkx have this, but are not always installed."""
+
+from collections.abc import Hashable, Iterable
+from typing import TypeVar
+
+T = TypeVar("T", bound=Hashable)
+
+
+def connected_parts(nodes: Iterable[T], edges: Iterable[tuple[T, T]]) -> dict[T, set[T]]:
+    """Map each node to the nodes that it is connected to. Those of one part share one set."""
+    parts = {node: {node} for node in nodes}
+    for one, other in edges:
+        larger, smaller = parts[one], parts[other]
+        if larger is not smaller:
+            if len(larger) < len(smaller):
+                larger, smaller = smaller, larger
+            larger |= smaller
+            for node in smaller:
+                parts[node] = larger
+    return parts
