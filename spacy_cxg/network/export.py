@@ -1,7 +1,7 @@
 """The network for other programs: NetworkX, and GraphML for Gephi, Cytoscape or igraph."""
 
 import re
-from collections.abc import Iterable
+from collections.abc import Callable, Iterable
 from typing import Any
 
 from ..grammar import Grammar
@@ -12,16 +12,16 @@ from .records import Link
 _NOT_IN_XML = re.compile("[\x00-\x08\x0b\x0c\x0e-\x1f\ufffe\uffff]")
 
 
-def to_networkx(grammar: Grammar, links: Iterable[Link]) -> Any:
+def to_networkx(grammar: Grammar, links: Iterable[Link], spell: Callable[[str], str] = str) -> Any:
     """Return a DiGraph. Two constructions have at most one link, so it needs no parallel edges."""
     import networkx  # Slow to import, and seldom needed.
 
     graph = networkx.DiGraph()
     for construction in grammar:
-        label = grammar.explain(construction)
-        graph.add_node(construction.pattern, label=label, slots=len(construction))
+        label = spell(grammar.explain(construction))
+        graph.add_node(spell(construction.pattern), label=label, slots=len(construction))
     for link in links:
-        graph.add_edge(link.source, link.target, kind=link.kind, direct=link.direct)
+        graph.add_edge(spell(link.source), spell(link.target), kind=link.kind, direct=link.direct)
     return graph
 
 
@@ -29,9 +29,7 @@ def write_graphml(path: StrPath, grammar: Grammar, links: Iterable[Link]) -> Non
     """Write the graph that `to_networkx` makes, atomically."""
     import networkx
 
-    graph = networkx.relabel_nodes(to_networkx(grammar, links), _spell_out_controls)
-    for node in graph.nodes.values():
-        node["label"] = _spell_out_controls(node["label"])
+    graph = to_networkx(grammar, links, _spell_out_controls)
     with atomic_write(path) as stream:
         networkx.write_graphml(graph, stream, named_key_ids=True)
 

@@ -17,6 +17,7 @@ from spacy_cxg import CxGError, cli
 from spacy_cxg.datasets.languages import blank_pipeline
 from spacy_cxg.extraction import counting
 from spacy_cxg.induction import induce
+from spacy_cxg.induction.constructions.candidates import propose
 from spacy_cxg.jobs import cluster, open_workers
 from tests import planted
 
@@ -30,7 +31,7 @@ class Watched:
     def __call__(self, item):
         result = self.job(item)
         (self.folder / f"node-{ray.get_runtime_context().get_node_id()}").touch()
-        if type(self.job).__name__ == "Search":
+        if getattr(self.job, "func", None) is propose:
             try:
                 (self.folder / "killed").touch(exist_ok=False)
             except FileExistsError:
