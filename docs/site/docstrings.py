@@ -25,9 +25,11 @@ class ArgumentLists(griffe.Extension):
 
 
 class HideBareAttributes(griffe.Extension):
-    """Leave out the attributes that have neither a type nor a docstring to show."""
+    """Leave out the attributes that `__init__` sets with neither a type nor a docstring."""
 
     def on_class_members(self, *, cls, **_):
         for name, member in list(cls.members.items()):
-            if member.is_attribute and not (member.annotation or member.docstring):
+            if member.labels == {"instance-attribute"} and not (
+                member.annotation or member.docstring
+            ):
                 del cls.members[name]
