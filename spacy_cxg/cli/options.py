@@ -29,6 +29,9 @@ RayAddress = Annotated[
     str | None,
     Option(metavar="ADDRESS", help="Run on this Ray cluster; local starts one on this machine."),
 ]
+Bom = Annotated[
+    bool, Option("--bom", help="Start CSV with a byte-order mark, so that Excel reads its accents.")
+]
 MetaFile = Annotated[
     Path | None, Option(help="A JSON object to store, such as name, license and sources.")
 ]

@@ -4,10 +4,13 @@ import functools
 import io
 import os
 import re
+import signal
 import sys
+import threading
 import warnings
-from collections.abc import Callable
-from typing import Any, ParamSpec
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager, redirect_stderr, redirect_stdout
+from typing import Any, ParamSpec, TextIO, cast
 
 import typer
 
@@ -37,7 +40,12 @@ def reporting_errors(command: Callable[P, None]) -> Callable[P, None]:
     def run(*args: P.args, **kwargs: P.kwargs) -> None:
         if isinstance(sys.stdout, io.TextIOWrapper):
             sys.stdout.reconfigure(errors="replace")
-        with warnings.catch_warnings():
+        with (
+            warnings.catch_warnings(),
+            redirect_stdout(cast(TextIO, _Messages(sys.stdout))),
+            redirect_stderr(cast(TextIO, _Messages(sys.stderr))),
+            _exiting_on_signals(),
+        ):
             warnings.simplefilter("always", CxGWarning)
             warnings.showwarning = _show_warning
             try:
@@ -46,20 +54,54 @@ def reporting_errors(command: Callable[P, None]) -> Callable[P, None]:
             except CxGError as error:
                 note(f"Error: {error}")
                 raise typer.Exit(1) from None
-            except BrokenPipeError:  # The reader has stopped, as `head` does.
-                _discard_output()
             except OSError as error:
-                _discard_output()
-                note(f"Error: {error}. Check the free space and the permissions.")
-                raise typer.Exit(1) from None
+                _discard(sys.stdout)
+                # A reader of the results may stop when it has seen enough, as `head` does.
+                if not isinstance(error, BrokenPipeError):
+                    note(f"Error: {error}. Check the free space and the permissions.")
+                    raise typer.Exit(1) from None
 
     return run
+
+
+class _Messages:
+    """A text stream whose reader may go away without ending the work that it reports on."""
+
+    def __init__(self, stream: TextIO) -> None:
+        self._stream = stream
+
+    def write(self, text: str) -> int:
+        try:
+            self._stream.write(text)
+            self._stream.flush()
+        except BrokenPipeError:
+            _discard(self._stream)
+        return len(text)
+
+    def __getattr__(self, name: str) -> Any:
+        return getattr(self._stream, name)
+
+
+@contextmanager
+def _exiting_on_signals() -> Iterator[None]:
+    """Turn a request to stop into an exception, so that unfinished files are deleted."""
+    names = ("SIGTERM", "SIGHUP") if threading.current_thread() is threading.main_thread() else ()
+    numbers = [getattr(signal, name) for name in names if hasattr(signal, name)]
+    # One that is ignored, as under nohup, stays so.
+    numbers = [number for number in numbers if signal.getsignal(number) is signal.SIG_DFL]
+    for number in numbers:
+        signal.signal(number, lambda received, _: sys.exit(128 + received))
+    try:
+        yield
+    finally:
+        for number in numbers:
+            signal.signal(number, signal.SIG_DFL)
 
 
 def _show_warning(message: Warning | str, *args: Any, **kwargs: Any) -> None:
     note(f"Warning: {message}")
 
 
-def _discard_output() -> None:
-    """Python flushes standard output at exit, which would fail a second time."""
-    os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
+def _discard(stream: TextIO) -> None:
+    """Python flushes the stream again at exit, which would fail a second time."""
+    os.dup2(os.open(os.devnull, os.O_WRONLY), stream.fileno())

@@ -39,8 +39,8 @@ class Corpus:
     """Some files' documents. The start of each file is checked at once, and the rest is streamed.
 
     paths: Files or folders, compressed or not; "-" is standard input.
-    unit: How much of a text file makes one document. In CoNLL-U, a line is a sentence, and the
-        larger units also end at `# newdoc`. In JSONL, each object is a document.
+    unit: How much of a text file makes one document. In CoNLL-U, a line is a sentence, a
+        paragraph ends at `# newpar`, and a file at `# newdoc`. In JSONL, each object is a document.
         None means `line` for one named file, and otherwise `file`.
     text_key, id_key: The keys of JSONL objects. By default `text` and `id`, or similar names.
     exclude: Files and folders to pass over within the folders.
@@ -101,6 +101,12 @@ class Corpus:
             for reason, count in self.skipped.items()
         ]
 
+    def empty_error(self) -> InputError:
+        """Return the error for a reading that gave no text, with what it left out."""
+        named = ", ".join(map(display_name, self.paths[:3]))
+        cause = " ".join(self.describe_skipped()) or "Check the path."
+        return InputError(f"{named}: there is no word to read. {cause}")
+
     def warn_of_skipped(self) -> None:
         """Warn of any text that the last reading left out, but not of blank lines."""
         for reason, sentence in zip(self.skipped, self.describe_skipped(), strict=True):
@@ -123,7 +129,8 @@ class Corpus:
         if self.formats[file] is CorpusFormat.jsonl:
             return self._read_json(file, lines)
         if self.formats[file] is CorpusFormat.conllu:
-            return _read_conllu(file, lines, unit)
+            sentences = conllu.read_sentences(lines, display_name(file.path), self._skip)
+            return _treebank_documents(file, sentences, unit)
         return self._read_text(file, lines, unit)
 
     def _read_text(self, file: CorpusFile, lines: Iterable[str], unit: Unit) -> Iterator[Document]:
@@ -188,22 +195,26 @@ def _find_key(fields: Fields, chosen: str | None, usual: list[str]) -> str | Non
     return next((by_name[name] for name in map(plain_name, wanted) if name in by_name), None)
 
 
-def _read_conllu(file: CorpusFile, lines: Iterable[str], unit: Unit) -> Iterator[Document]:
-    shown = display_name(file.path)
+def _treebank_documents(
+    file: CorpusFile, sentences: Iterable[conllu.Sentence], unit: Unit
+) -> Iterator[Document]:
+    openers = ("newpar", "newdoc") if unit is Unit.paragraph else ("newdoc",)
     texts: list[str] = []
     name, first, size = file.name, 0, 0
-    for sentence in conllu.read_sentences(lines, shown):
-        place = f"{file.name}:{sentence.line}"
+    for sentence in sentences:
+        place, comments = f"{file.name}:{sentence.line}", sentence.comments
         if unit is Unit.line:
-            own_name = sentence.comments.get("sent_id") or place
-            yield Document(own_name, sentence.text, file.name, sentence.line)
+            yield Document(
+                comments.get("sent_id") or place, sentence.text, file.name, sentence.line
+            )
             continue
-        if "newdoc" in sentence.comments:
+        if ids := [comments[opener] for opener in openers if opener in comments]:
             if texts:
                 yield Document(name, "\n\n".join(texts), file.name, first)
-            texts, name, size = [], sentence.comments["newdoc"] or place, 0
+            texts, name, size = [], ids[0] or place, 0
         first = first if texts else sentence.line
         texts.append(sentence.text)
-        check_doc_size(size := size + len(texts[-1]) + 2, shown, first, "document")
+        size += len(texts[-1]) + 2
+        check_doc_size(size, display_name(file.path), first, "document")
     if texts:
         yield Document(name, "\n\n".join(texts), file.name, first)

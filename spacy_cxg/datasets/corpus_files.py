@@ -4,12 +4,13 @@ import os
 import re
 from collections.abc import Iterator, Sequence
 from enum import Enum
+from itertools import takewhile
 from pathlib import Path
 from typing import NamedTuple
 
 from ..errors import InputError, SettingError
-from ..io.text import STDIN, StrPath, check_readable, display_name
-from .conllu import is_word_line
+from ..io.text import STDIN, StrPath, check_readable, display_name, real_path
+from .conllu import DECLARATION, is_word_line
 
 _COMPRESSED = (".gz", ".xz", ".bz2")
 _TABLES = (".csv", ".tsv")
@@ -25,7 +26,7 @@ class CorpusFormat(str, Enum):
 _FORMATS = {
     **dict.fromkeys(["", ".txt", ".text"], CorpusFormat.text),
     **dict.fromkeys([".jsonl", ".ndjson", ".json"], CorpusFormat.jsonl),
-    **dict.fromkeys([".conllu", ".conllulex"], CorpusFormat.conllu),
+    **dict.fromkeys([".conllu", ".conllulex", ".conllup", ".cupt"], CorpusFormat.conllu),
 }
 
 
@@ -47,7 +48,7 @@ def find_files(
     """Return the files to read, each once, and the files in folders that are of other kinds."""
     found: dict[object, StrPath] = {}
     others: list[Path] = []
-    excluded = {path.resolve() for path in exclude}
+    excluded = set(map(real_path, exclude))
     for path in paths:
         _check_is_path(path)
         if path != STDIN and os.path.isdir(path):  # noqa: PTH112 (a Path's may raise)
@@ -67,7 +68,7 @@ def find_files(
             files = [path]
         for file in files:
             check_readable(file)
-            found.setdefault(file if file == STDIN else Path(file).resolve(), file)
+            found.setdefault(file if file == STDIN else real_path(file), file)
     return _named(list(found.values())), others
 
 
@@ -75,6 +76,8 @@ def detect_format(path: StrPath, head: Sequence[str]) -> CorpusFormat:
     """Go by the suffix or, where that promises only text, by the first lines."""
     if (by_suffix := _FORMATS.get(_suffix(path), CorpusFormat.text)) is not CorpusFormat.text:
         return by_suffix
+    if any(map(DECLARATION.match, head)):
+        return CorpusFormat.conllu
     content = [line.strip() for line in head if is_content(line)]
     # CoNLL's other layouts are refused as CoNLL-U, which is better than reading them as prose.
     if 2 * sum(map(is_word_line, content)) > len(content) or _suffix(path) == ".conll":
@@ -105,7 +108,7 @@ def _suffix(path: StrPath) -> str:
 
 def _walk(folder: Path, excluded: set[Path]) -> Iterator[Path]:
     """Hidden files are left out. Links are followed, but no folder is entered twice."""
-    seen, waiting = {folder.resolve()}, [folder]
+    seen, waiting = {real_path(folder)}, [folder]
     while waiting:
         parent = waiting.pop()
         try:
@@ -115,7 +118,7 @@ def _walk(folder: Path, excluded: set[Path]) -> Iterator[Path]:
                 f"{parent}: cannot list the folder ({error.strerror}). Check its permissions."
             ) from error
         for entry in entries:
-            real = Path(os.path.realpath(entry))
+            real = real_path(entry)
             if entry.name.startswith(".") or real in excluded or real in seen:
                 continue
             if entry.is_dir():
@@ -127,8 +130,10 @@ def _walk(folder: Path, excluded: set[Path]) -> Iterator[Path]:
 
 def _named(paths: list[StrPath]) -> list[CorpusFile]:
     whole = {path: Path(os.path.abspath(path)) for path in paths if path != STDIN}  # noqa: PTH100
-    root = os.path.commonpath([path.parent for path in whole.values()]) if whole else ""
-    names = {path: absolute.relative_to(root).as_posix() for path, absolute in whole.items()}
+    # os.path.commonpath would refuse paths on two of Windows' drives.
+    levels = zip(*(path.parent.parts for path in whole.values()), strict=False)
+    shared = len(list(takewhile(lambda names: len(set(names)) == 1, levels)))
+    names = {path: Path(*absolute.parts[shared:]).as_posix() for path, absolute in whole.items()}
     # A name that is not valid in the file system's encoding could not be written out.
     return [
         CorpusFile(path, names.get(path, display_name(path)).encode("utf-8", "replace").decode())

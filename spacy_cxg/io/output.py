@@ -2,6 +2,7 @@
 
 import os
 import shutil
+import stat
 import sys
 import uuid
 from collections.abc import Iterator
@@ -10,7 +11,7 @@ from pathlib import Path
 from typing import BinaryIO
 
 from ..errors import OutputError
-from .text import STDIN, StrPath
+from .text import STDIN, StrPath, real_path
 
 
 @contextmanager
@@ -21,14 +22,12 @@ def atomic_write(path: StrPath) -> Iterator[BinaryIO]:
     """
     try:
         target = Path(path)
-        if target.exists() and not target.is_file():
+        if _is_special(target):
             with target.open("wb") as stream:
                 yield stream
         else:
-            with _replacing(target.resolve()) as stream:
+            with _replacing(real_path(target)) as stream:
                 yield stream
-    except BrokenPipeError:
-        raise
     except OSError as error:
         raise OutputError(
             f"{path}: cannot write it ({error.strerror or error}). "
@@ -44,6 +43,13 @@ def open_output(path: StrPath | None) -> AbstractContextManager[BinaryIO]:
 def is_printed(path: StrPath | None) -> bool:
     """Whether `open_output` gives standard output."""
     return path is None or os.fspath(path) == STDIN
+
+
+def _is_special(path: Path) -> bool:
+    try:
+        return not stat.S_ISREG(path.stat().st_mode)
+    except FileNotFoundError:
+        return False
 
 
 @contextmanager

@@ -1,6 +1,16 @@
 """Writing tables, as CSV and as Markdown, so that a user's text in them stays text."""
 
+import html
+import re
 from collections.abc import Iterable, Sequence
+
+# An underscore inside a word, as in depth_first, is no markup.
+_MARKUP = re.compile(r"[\\`*\[\]|~$]|(?<![^\W_])_|_(?![^\W_])")
+
+
+def markdown_text(text: str) -> str:
+    """Write text on one line, so that Markdown shows it as it is and not as markup or HTML."""
+    return html.escape(_MARKUP.sub(r"\\\g<0>", " ".join(text.split())), quote=False)
 
 
 def csv_cell(text: str) -> str:
@@ -19,7 +29,8 @@ def csv_line(cells: Iterable[object], end: str = "\r\n") -> str:
 
 
 def markdown(rows: Sequence[Sequence[str]]) -> str:
-    """Return a table whose header is the first row."""
+    """Return a table whose header is the first row. Every cell is shown as it is."""
+    rows = [list(map(markdown_text, row)) for row in rows]
     widths = [max(map(len, column)) for column in zip(*rows, strict=True)]
     ruled = [rows[0], ["-" * width for width in widths], *rows[1:]]
     return "\n".join(f"| {' | '.join(map(str.ljust, row, widths))} |" for row in ruled)

@@ -24,6 +24,7 @@ StrPath = str | os.PathLike[str]
 STDIN = "-"
 MAX_LINE_CHARS = 20_000_000
 MAX_FILE_CHARS = 1_000_000_000
+MAX_FILE_LINES = 20_000_000
 ENCODINGS = ["utf-8", "utf-8-sig", "utf-16", "utf-16-le", "utf-16-be", "utf-32", "utf-32-le"]
 ENCODINGS += ["utf-32-be", "cp1250", "cp1251", "cp1252", "cp1253", "cp1254", "cp932", "gb18030"]
 
@@ -56,6 +57,11 @@ def quoted(value: str, limit: int = 40) -> str:
     return repr(value if len(value) <= limit else value[:limit] + "…")
 
 
+def real_path(path: StrPath) -> Path:
+    """Follow links. Unlike `Path.resolve`, leave a loop of them for opening the file to report."""
+    return Path(os.path.realpath(path))
+
+
 def check_readable(path: StrPath) -> None:
     """Raise the error that opening `path` would, so that it comes before any long work."""
     if path == STDIN:
@@ -79,15 +85,20 @@ def read_lines(path: StrPath, encoding: str | None = None) -> Iterator[str]:
     return chain.from_iterable(read_batches(path, encoding))
 
 
-def read_text(path: StrPath, max_chars: int = MAX_FILE_CHARS, encoding: str | None = None) -> str:
+def read_text(
+    path: StrPath,
+    max_chars: int = MAX_FILE_CHARS,
+    encoding: str | None = None,
+    max_lines: int = MAX_FILE_LINES,
+) -> str:
     """Return a whole file as `read_lines` reads it, or refuse it as soon as it is too long."""
-    parts, size = [], -1
+    parts, size, n_lines = [], -1, 0
     for batch in read_batches(path, encoding):
         parts.append("\n".join(batch))
-        if (size := size + len(parts[-1]) + 1) > max_chars:
-            raise InputError(
-                f"{display_name(path)}: the file is over the limit of {max_chars:,} characters."
-            )
+        size, n_lines = size + len(parts[-1]) + 1, n_lines + len(batch)
+        if size > max_chars or n_lines > max_lines:
+            limit = f"{max_chars:,} characters" if size > max_chars else f"{max_lines:,} lines"
+            raise InputError(f"{display_name(path)}: the file is over the limit of {limit}.")
     return "\n".join(parts)
 
 

@@ -1,16 +1,22 @@
 """A table of documents by constructions, as CSV, Parquet or a sparse matrix."""
 
-from collections.abc import Callable, Iterable
+import json
+import warnings
+from collections.abc import Callable, Iterable, Sequence
 from enum import Enum
-from typing import BinaryIO, NamedTuple
+from typing import Any, BinaryIO, NamedTuple
 
 import numpy
 
+from ..errors import CxGWarning
 from ..extraction.counting import Counts, Row
 from ..io.tables import csv_cell, csv_line
 from ..jobs import in_batches
 
-FORMAT_VERSION = 1
+PARQUET_VERSION = 1
+# Version 2 may have labels as JSON. A file that has none such is still written as version 1.
+NPZ_VERSION = 2
+_MAX_PADDING, _SMALL_CHARS = 20, 5_000_000
 # A pattern's words are in lower case, so no pattern can have these names.
 _LEADING = ["Document", "Words"]
 _LONG = [*_LEADING, "Construction", "Tokens", "Types"]
@@ -60,7 +66,7 @@ def write_parquet(stream: BinaryIO, rows: Iterable[Row], layout: Layout) -> None
     names = _LONG if layout.is_long else [*_LEADING, *layout.patterns]
     schema = pyarrow.schema(
         [(name, text if name in ("Document", "Construction") else number) for name in names],
-        {"spacy_cxg.format_version": str(FORMAT_VERSION)},
+        {"spacy_cxg.format_version": str(PARQUET_VERSION)},
     )
     patterns = numpy.array(layout.patterns, object)
 
@@ -86,6 +92,7 @@ def write_npz(stream: BinaryIO, rows: Iterable[Row], layout: Layout) -> None:
     """Write what `scipy.sparse.save_npz` would, and the labels beside it."""
     counts = Counts.from_rows(rows, layout.patterns)
     matrix = getattr(counts, layout.measure.value)
+    labels = _labels("documents", counts.documents) | _labels("constructions", counts.patterns)
     numpy.savez_compressed(
         stream,
         format=b"csr",
@@ -96,11 +103,24 @@ def write_npz(stream: BinaryIO, rows: Iterable[Row], layout: Layout) -> None:
         indptr=matrix.indptr,
         tokens=counts.tokens.data,
         types=counts.types.data,
-        documents=numpy.array(counts.documents, str),
-        constructions=numpy.array(counts.patterns, str),
         words=counts.words,
-        format_version=FORMAT_VERSION,
+        format_version=1 if labels.keys() == {"documents", "constructions"} else NPZ_VERSION,
+        **labels,
     )
+
+
+def _labels(key: str, texts: Sequence[str]) -> dict[str, Any]:
+    """NumPy pads every string to the longest, so one long text among many needs another form."""
+    lengths = list(map(len, texts))
+    if len(texts) * max(lengths, default=0) <= _MAX_PADDING * sum(lengths) + _SMALL_CHARS:
+        return {key: numpy.array(texts, str)}
+    warnings.warn(
+        f"one of the {key} has a name of {max(lengths):,} characters, so the file has them as "
+        f"JSON: json.loads(numpy.load(FILE)['{key}_json'].item())",
+        CxGWarning,
+        stacklevel=1,
+    )
+    return {f"{key}_json": numpy.array(json.dumps(texts).encode())}
 
 
 # By suffix: the writer, and the packages that it needs.

@@ -173,3 +173,5 @@ def test_a_whole_file_is_refused_at_its_limit(tmp_path):
     assert files.read_text(tmp_path / "in.txt", 5) == "ab\ncd"
     with pytest.raises(InputError, match="limit of 4 characters"):
         files.read_text(tmp_path / "in.txt", 4)
+    with pytest.raises(InputError, match="limit of 1 lines"):
+        files.read_text(tmp_path / "in.txt", max_lines=1)

@@ -1,5 +1,6 @@
 """`spacy cxg count`."""
 
+import codecs
 from collections.abc import Iterator
 from pathlib import Path
 from typing import Annotated
@@ -7,7 +8,7 @@ from typing import Annotated
 from typer import Option
 
 from ...datasets import Unit
-from ...errors import InputError, SettingError
+from ...errors import SettingError
 from ...extraction.counting import Count, Row
 from ...extras import require
 from ...io.output import is_printed, open_output
@@ -44,6 +45,7 @@ def count(
     text_key: options.TextKey = None,
     id_key: Annotated[str | None, Option(help="The key of the id in JSONL. By default id.")] = None,
     encoding: options.Encoding = None,
+    bom: options.Bom = False,
     n_process: options.NProcess = -1,
     ray: options.RayAddress = None,
 ) -> None:
@@ -53,6 +55,8 @@ def count(
         raise SettingError(f"{output}: the name must end in one of {', '.join(WRITERS)}.")
     if long and suffix == ".npz":
         raise SettingError("a matrix has no long form. Leave out --long: the file has both counts.")
+    if bom and suffix != ".csv":
+        raise SettingError("only CSV has a byte-order mark. Leave out --bom.")
     write, packages = WRITERS[suffix]
     require(f"a {suffix} file", "induce", *packages)
     documents = options.open_corpus(
@@ -73,9 +77,10 @@ def count(
                 )
             yield row
         if not n_words:
-            raise InputError(f"{', '.join(corpus[:3])}: there is no word to count. Check the path.")
+            raise documents.empty_error()
 
     with open_workers(n_process, ray) as workers, open_output(output) as stream:
+        stream.write(codecs.BOM_UTF8 if bom else b"")
         write(stream, rows(), Layout(job.grammar.patterns, counts, long))
     note(*documents.describe_skipped())
     note(

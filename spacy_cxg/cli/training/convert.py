@@ -41,6 +41,9 @@ def convert(
     aspect: Annotated[str | None, Option(help="The aspect term's column.")] = None,
     start: Annotated[str | None, Option(help="The column of its first character's offset.")] = None,
     end: Annotated[str | None, Option(help="The column of the offset after its last.")] = None,
+    header: Annotated[
+        bool | None, Option(help="Whether a table has a header, if its columns are numbers.")
+    ] = None,
     label_map: Annotated[
         str | None, Option(help="Rename labels, as in 0=negative,1=positive.")
     ] = None,
@@ -61,6 +64,7 @@ def convert(
         keep_conflict=keep_conflict,
         decimal=decimal,
         encoding=encoding,
+        header=header,
     )
     dataset, train, dev = datasets.convert(
         source,

@@ -2,14 +2,13 @@
 
 import re
 import unicodedata
-import warnings
 from collections.abc import Iterable
 from itertools import islice
 
-from ...errors import CxGWarning, InputError
+from ...errors import InputError
 from ...io.text import quoted
 from .options import ReadOptions
-from .records import MAX_TEXT_CHARS, BadRecord, Dataset, Item, Mark, Reason
+from .records import MAX_TEXT_CHARS, BadRecord, Dataset, FileFormat, Item, Mark, Reason
 
 PLACEHOLDER = "$T$"
 CONFLICT = "conflict"
@@ -20,7 +19,6 @@ POLARITIES = {
     CONFLICT: CONFLICT,
 }
 
-_ENOUGH_TO_EXPECT_A_NEGATIVE = 20
 _NULL = "NULL"
 _GAP = "*"
 _OFFSET = re.compile(r"\s*(\d{1,9})(?:[.,]0*)?\s*")
@@ -59,29 +57,25 @@ class AspectCollector:
     def skip(self, problem: BadRecord, label: str, line: int) -> None:
         self._dataset.skipped.append(problem.at(line, self._polarity(label) or None))
 
-    def check_scale(self, labels: Iterable[tuple[int, str]], zero_is_neutral: bool) -> None:
-        """Refuse numbers that may be on another scale than -1, 0, 1, such as 0, 1, 2."""
+    def check_scale(self, labels: Iterable[tuple[int, str]]) -> None:
+        """Refuse numbers that may be on another scale than -1, 0, 1, such as 0, 1 or 0, 1, 2."""
         lines: dict[str, int] = {}
-        labels = list(labels)
+        written = set()
         for line, label in labels:
             lines.setdefault(self._options.label(label), line)
+            written.add(label.strip().lower())
         if "-1" in lines or not lines.keys() & {"0", "1"}:
             return
         doubtful = [label for label in lines if label.isdecimal() and label not in POLARITIES]
-        if "0" in lines and not zero_is_neutral:
+        # In the three-line sets 0 is neutral, but people also use the layout for 0 and 1.
+        is_binary = "1" in lines and not written & {"neg", "negative"}
+        if "0" in lines and (is_binary or self._dataset.format is not FileFormat.three_line):
             doubtful.append("0")
-        if not doubtful and "0" in lines and len(labels) >= _ENOUGH_TO_EXPECT_A_NEGATIVE:
-            warnings.warn(
-                f"{self._dataset.file}, line {lines['0']}: 0 is read as neutral, but the file has "
-                "no -1. If 0 means negative, add --label-map 0=negative",
-                CxGWarning,
-                stacklevel=4,
-            )
         if doubtful:
             raise InputError(
                 f"{self._dataset.file}, line {lines[doubtful[0]]}: the polarity "
                 f"{quoted(doubtful[0])} is ambiguous, as the file's scale may not be -1, 0, 1. "
-                "Name each number, as in --label-map 0=negative,1=neutral,2=positive"
+                "Name each number, as in --label-map 0=negative,1=positive"
             )
 
     def _polarity(self, written: str) -> str:
@@ -132,13 +126,26 @@ def place_in_cell(text: str, term: str | None, start: str, end: str) -> Place:
     return min(places, key=lambda place: _count_cuts(text, place))
 
 
-def place_by_search(text: str, term: str) -> Place:
-    """Find the term's only occurrence: as whole words if there is one, else inside a word."""
+def place_by_search(text: str, term: str, ordinal: str = "") -> Place:
+    """Find the term: as whole words if it occurs so, else inside a word.
+
+    ordinal: Which occurrence, from 0. Without it, there must be only one.
+    """
     term = _explicit(term)
     pattern = r"\s+".join(map(re.escape, term.split()))
     # The lookahead finds occurrences that overlap, too.
-    for search in (rf"(?<!\w)(?=({pattern})(?!\w))", f"(?=({pattern}))"):
-        found = list(islice(re.finditer(search, text, re.IGNORECASE), 2))
+    searches = [rf"(?i)(?<!\w)(?=({pattern})(?!\w))", f"(?i)(?=({pattern}))"]
+    if ordinal:
+        if not (number := _OFFSET.fullmatch(ordinal)):
+            raise BadRecord(Reason.wrong_offsets, f"the ordinal {quoted(ordinal)}")
+        # SetFit counts exact spellings, inside words too. That reading holds if it finds a word.
+        for search in [f"(?=({re.escape(term)}))", *searches]:
+            nth = next(islice(re.finditer(search, text), int(number[1]), None), None)
+            if nth and (search in searches or not _count_cuts(text, nth.span(1))):
+                return nth.span(1)
+        raise BadRecord(Reason.missing_term, f"{quoted(term)}, with the ordinal {number[1]}")
+    for search in searches:
+        found = list(islice(re.finditer(search, text), 2))
         if len(found) > 1:
             raise BadRecord(Reason.ambiguous_term, f"{quoted(term)} needs offsets")
         if found:

@@ -27,7 +27,9 @@ CLASS_NAMES += ["isduplicate", "quality", "intent", "topic"]
 SCORE_NAMES = ["score", "similarity", "similarityscore", "relatedness", "relatednessscore"]
 _EITHER_NAMES = ["rating", "stars", "target"]
 _POLARITY_NAMES = ["polarity", "sentiment"]
-_ASPECTS = ["aspectterm", "term", "aspect", "target"]
+_ASPECTS = ["aspectterm", "term", "aspect", "span", "aspectspan", "targetterm", "opiniontarget"]
+_ASPECTS += ["target"]
+_ORDINALS = ["ordinal", "occurrence"]
 _OFFSETS = [("from", "to"), ("start", "end"), ("startchar", "endchar"), ("begin", "end")]
 _OFFSETS += [("aspectstart", "aspectend"), ("startoffset", "endoffset"), ("charstart", "charend")]
 # SemEval-2020 task 5 marks the two parts of a counterfactual.
@@ -75,11 +77,36 @@ def match_columns(header: Sequence[str], options: ReadOptions) -> dict[str, int]
         take(["aspect"], zip(_ASPECTS))
         if "aspect" in found or options.task == Task.aspects:
             take(["start", "end"], _OFFSETS)
+            take(["ordinal"], zip(_ORDINALS))
     if options.task == Task.spans or (options.task is None and "label" not in found):
         for label in SPAN_LABELS:
             roles = [label, f"{label}_start", f"{label}_end"]
             take(roles, [(label, f"{label}startid", f"{label}endid")])
     return found
+
+
+def marks_a_term(name: str) -> bool:
+    """Whether a column's name, such as `Aspect` or `target_word`, suggests a term of the text."""
+    word = r"(aspect|span|target|term)s?(term|span|text|word|phrase|entity)?s?\d*"
+    return plain_name(name) in _ASPECTS or bool(re.fullmatch(word, plain_name(name)))
+
+
+def check_no_term_is_left(
+    place: str, header: Sequence[str], found: dict[str, int], options: ReadOptions
+) -> None:
+    """Refuse to label whole texts unasked, where an unused column may say what a label is about."""
+    if options.task is None and not found.keys() & {"aspect", "start", *SPAN_LABELS}:
+        for index, name in enumerate(header):
+            if marks_a_term(name) and index not in found.values():
+                raise term_error(place, name)
+
+
+def term_error(place: str, name: str) -> InputError:
+    return InputError(
+        f"{place}: the column {quoted(name)} may mark an aspect's term. If so, name it with "
+        "--aspect and the polarity with --label. To label whole texts, add --task classes or "
+        "--task regression."
+    )
 
 
 def missing_roles(found: dict[str, int], options: ReadOptions) -> list[str]:

@@ -9,7 +9,7 @@ from spacy.tokens import DocBin
 
 from ...errors import SettingError
 from ...io.output import atomic_write
-from ...io.text import STDIN, StrPath, check_readable
+from ...io.text import STDIN, StrPath, check_readable, real_path
 from ...jobs import progress_bar
 from ..languages import blank_pipeline
 from .docs import make_doc
@@ -68,13 +68,13 @@ def convert(
 
 
 def _check_outputs(source: StrPath, outputs: list[StrPath]) -> None:
-    taken = set() if source == STDIN else {Path(source).resolve()}
+    taken = set() if source == STDIN else {real_path(source)}
     for output in map(Path, outputs):
         if output.is_dir():
             raise SettingError(f"{output}: this is a folder. Name a file, such as train.spacy.")
-        if output.resolve() in taken:
+        if real_path(output) in taken:
             raise SettingError(f"{output}: it would replace another file of this run. Rename it.")
         # `spacy train` passes over other files. A device, such as /dev/null, has no suffix.
         if output.suffix != ".spacy" and (output.is_file() or not output.exists()):
             raise SettingError(f"{output}: spaCy reads only names that end in .spacy. Rename it.")
-        taken.add(output.resolve())
+        taken.add(real_path(output))

@@ -6,7 +6,7 @@ from typing import Any
 from ...errors import InputError
 from ...io.json_input import SURROGATE, Fields, json_objects, not_jsonl
 from ...io.text import quoted
-from .columns import columns_error, match_columns, missing_roles, plain_name
+from .columns import check_no_term_is_left, columns_error, match_columns, missing_roles, plain_name
 from .options import ReadOptions
 from .records import BadRecord, Dataset, Reason, Skipped, Task
 from .rows import Row
@@ -33,6 +33,7 @@ def read_json_lines(lines: list[str], dataset: Dataset, options: ReadOptions) ->
     columns = match_columns(keys, options)
     if missing_roles(columns, options):
         raise columns_error(f"{dataset.file}, line {objects[0][0]}", keys, options)
+    check_no_term_is_left(f"{dataset.file}, line {objects[0][0]}", keys, columns, options)
     dataset.columns = {role: keys[index] for role, index in columns.items()}
     if options.task == Task.aspects and not columns.keys() & {"aspect", "start"}:
         raise InputError(f"{dataset.file}: no key holds an aspect's term. Name it with --aspect.")

@@ -11,7 +11,7 @@ from .records import FileFormat, Task
 
 E = TypeVar("E", bound=Enum)
 
-ROLES = ("text", "second_text", "label", "aspect", "start", "end")
+ROLES = ("text", "second_text", "label", "aspect", "start", "end", "ordinal")
 
 
 @dataclass
@@ -21,6 +21,7 @@ class ReadOptions:
     columns: The name, or the number from 1, of the column for some of `ROLES`.
     label_map: Labels to rename.
     decimal: The decimal mark of scores, "." or ",".
+    header: Whether a table has one, where its columns are given by number.
     """
 
     format: FileFormat | str | None = None
@@ -30,6 +31,7 @@ class ReadOptions:
     keep_conflict: bool = False
     decimal: str | None = None
     encoding: str | None = None
+    header: bool | None = None
 
     def __post_init__(self) -> None:
         self.format = _choose(FileFormat, self.format, "format")

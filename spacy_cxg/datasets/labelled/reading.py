@@ -7,7 +7,15 @@ from itertools import islice
 from pathlib import Path
 
 from ...errors import CxGWarning, InputError, SettingError
-from ...io.text import MAX_FILE_CHARS, StrPath, display_name, quoted, read_lines, read_text
+from ...io.text import (
+    MAX_FILE_CHARS,
+    MAX_FILE_LINES,
+    StrPath,
+    display_name,
+    quoted,
+    read_lines,
+    read_text,
+)
 from ..limits import MAX_SYMBOLS_IN_A_WORD, has_too_many_symbols
 from .json_lines import read_json_lines
 from .options import ReadOptions
@@ -17,7 +25,6 @@ from .semeval_xml import read_xml
 from .tables import read_table
 from .three_line import is_three_line, read_three_line
 
-MAX_FILE_LINES = 20_000_000
 # Each doc has a value for every class.
 MAX_CLASSES = 2000
 
@@ -51,16 +58,11 @@ def read_dataset(path: StrPath, options: ReadOptions | None = None) -> Dataset:
 def _load(path: StrPath, encoding: str | None) -> list[str]:
     name, declared = display_name(path), None if encoding else _declared_encoding(path)
     try:
-        text = read_text(path, MAX_FILE_CHARS, encoding or declared)
+        text = read_text(path, MAX_FILE_CHARS, encoding or declared, MAX_FILE_LINES)
     except SettingError as error:
         raise InputError(f"{name}, line 1: {error}") if declared else error from None
     if not text or text.isspace():
         raise InputError(f"{name}: the file is empty. Check the path.")
-    if text.count("\n") >= MAX_FILE_LINES:
-        raise InputError(
-            f"{name}: the file is over the limit of {MAX_FILE_LINES:,} lines. Convert it in "
-            "parts, into one folder."
-        )
     return text.split("\n")
 
 

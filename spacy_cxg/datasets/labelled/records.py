@@ -36,6 +36,7 @@ class Reason(str, Enum):
     bad_value = "a value is not plain text or a number"
     conflict = "conflict label"
     empty_text = "empty text"
+    header = "the header"
     incomplete = "not three lines"
     missing_term = "the term is not in the text"
     no_label = "no label"

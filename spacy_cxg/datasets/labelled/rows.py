@@ -13,7 +13,7 @@ from .aspects import (
     place_by_search,
     place_in_cell,
 )
-from .columns import CLASS_NAMES, SCORE_NAMES, SPAN_LABELS, plain_name
+from .columns import CLASS_NAMES, SCORE_NAMES, SPAN_LABELS, marks_a_term, plain_name, term_error
 from .options import ReadOptions
 from .records import BadRecord, Dataset, FileFormat, Item, Mark, Reason, Skipped, Task
 from .scores import find_decimal_mark, is_number, parse_number
@@ -53,7 +53,17 @@ def _choose_task(rows: list[Row], dataset: Dataset, options: ReadOptions) -> Tas
         )
     if task or "label" not in dataset.columns:
         return task or Task.spans
+    _check_labels_are_no_terms(rows, dataset)
     return _classes_or_scores(rows, dataset, options)
+
+
+def _check_labels_are_no_terms(rows: list[Row], dataset: Dataset) -> None:
+    """`target` is a common name for a class, but for an aspect's term too."""
+    name = dataset.columns["label"]
+    terms = [row for row in rows if row.cells["label"].lower() in row.cells["text"].lower()]
+    terms = [row for row in terms if len(row.cells["label"].strip()) > 1]
+    if marks_a_term(name) and 2 * len(terms) > len(rows):
+        raise term_error(f"{dataset.file}, line {terms[0].line}", name)
 
 
 def _classes_or_scores(rows: list[Row], dataset: Dataset, options: ReadOptions) -> Task:
@@ -115,7 +125,7 @@ def _score(written: str, marks: str) -> float:
 
 def _read_aspects(rows: list[Row], dataset: Dataset, options: ReadOptions) -> None:
     aspects = AspectCollector(dataset, options)
-    aspects.check_scale(((row.line, row.cells["label"]) for row in rows), zero_is_neutral=False)
+    aspects.check_scale((row.line, row.cells["label"]) for row in rows)
     locate = place_in_cell if dataset.format is FileFormat.csv else place_by_offsets
     for line, cells, has_aspect in rows:
         text, term, label = cells["text"], cells.get("aspect"), cells["label"]
@@ -132,7 +142,7 @@ def _read_aspects(rows: list[Row], dataset: Dataset, options: ReadOptions) -> No
                 place = locate(text, term, start, end)
             else:
                 text = text if "start" in cells else text.strip()
-                place = place_by_search(text, term or "")
+                place = place_by_search(text, term or "", cells.get("ordinal", "").strip())
             aspects.add(text, place, label, line)
         except BadRecord as problem:
             aspects.skip(problem, label, line)

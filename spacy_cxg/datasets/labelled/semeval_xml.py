@@ -30,7 +30,7 @@ def read_xml(lines: list[str], dataset: Dataset, options: ReadOptions) -> None:
         )
     aspects = AspectCollector(dataset, options)
     labels = ((line, a.get("polarity", "")) for s in sentences for line, _, a in s.opinions)
-    aspects.check_scale(labels, zero_is_neutral=False)
+    aspects.check_scale(labels)
     for sentence in sentences:
         text = "".join(sentence.text)
         if text.strip():

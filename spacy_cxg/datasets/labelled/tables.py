@@ -5,23 +5,25 @@
 
 import csv
 import re
-import warnings
 from collections import Counter
 from collections.abc import Iterator
 from contextlib import contextmanager
 from itertools import islice
 from typing import NamedTuple
 
-from ...errors import CxGWarning, InputError
+from ...errors import InputError
 from ...io.text import quoted
-from .columns import columns_error, match_columns, missing_roles, plain_name
+from .aspects import POLARITIES
+from .columns import check_no_term_is_left, columns_error, match_columns, missing_roles, plain_name
 from .options import ReadOptions
 from .records import MAX_TEXT_CHARS, Dataset, FileFormat, Reason, Skipped
 from .rows import Row
+from .scores import is_number
 
 _DELIMITERS = "\t,;|"
 _MAX_TITLE_LINES = 50
 _NEEDS_QUOTES = re.compile('[",;]|^$')
+_SENTENCE = re.compile(r"[.!]$|(\s\S+){3}(?<!\?)$")
 _COLA_COLUMNS = {"text": 3, "label": 1}
 
 Cells = tuple[int, list[str]]
@@ -62,23 +64,39 @@ def read_table(lines: list[str], dataset: Dataset, options: ReadOptions) -> list
                 dataset.skipped.append(Skipped(line, Reason.wrong_fields, detail))
             else:
                 rows.append(Row(line, {role: cells[i] for role, i in layout.columns.items()}))
-        if not layout.header:
-            _warn_of_header(rows, dataset.file)
-        return rows
+    place = f"{dataset.file}, line {layout.first + 1}"
+    check_no_term_is_left(place, layout.header or [], layout.columns, options)
+    if options.columns and not layout.header:
+        _drop_header(rows, dataset, options)
+    return rows
 
 
-def _warn_of_header(rows: list[Row], name: str) -> None:
-    """Columns given by number cannot tell a header from a record."""
-    labels = [plain_name(row.cells.get("label", "")) for row in rows]
-    counts = Counter(labels)
-    if rows and counts[labels[0]] == 1 and labels[0][:1].isalpha() and len(counts) < len(rows):
-        warnings.warn(
-            f"{name}, line {rows[0].line}: no other row has the label "
-            f"{quoted(rows[0].cells['label'])}. If this line is a header or a title, give the "
-            "columns by name, or remove it.",
-            CxGWarning,
-            stacklevel=4,
-        )
+def _drop_header(rows: list[Row], dataset: Dataset, options: ReadOptions) -> None:
+    """Where columns are given by number, tell a header from a record by its label."""
+    labelled = [(row, label) for row in rows if (label := options.label(row.cells["label"]))]
+    if not labelled or options.header is False:
+        return
+    (first, label), others = labelled[0], [label for _, label in labelled[1:]]
+
+    def is_value(label: str) -> bool:
+        return label in POLARITIES or is_number(label) or label in options.label_map.values()
+
+    # pandas numbers the columns that have no name.
+    is_numbered = all(first.cells[r] == str(int(n) - 1) for r, n in dataset.columns.items())
+    if not (options.header or is_numbered):
+        if not others or label in others or is_value(label) or len(label) == 1:
+            return
+        if not all(map(is_value, others)):
+            # In a few rows that each have a label of their own, a sentence is no column's name.
+            if len({*others}) == len(others) and _SENTENCE.search(first.cells["text"].strip()):
+                return
+            raise InputError(
+                f"{dataset.file}, line {first.line}: no other row has the label "
+                f"{quoted(first.cells['label'])}, so this line may be a header. Say which with "
+                "--header or --no-header."
+            )
+    rows.remove(first)
+    dataset.skipped.append(Skipped(first.line, Reason.header))
 
 
 @contextmanager
@@ -119,7 +137,8 @@ def _find_layout(lines: list[str], name: str, options: ReadOptions) -> _Layout:
     if max(numbers.values()) >= width:
         raise InputError(f"{place}: the table has only {width} columns. Count them from 1.")
     known = match_columns(rows[first], ReadOptions())
-    if any(known.get(role) == index for role, index in numbers.items()):
+    is_named = any(known.get(role) == index for role, index in numbers.items())
+    if is_named and options.header is not False:
         return _Layout(delimiter, numbers, rows[first], width, first)
     return _Layout(delimiter, numbers, None, width, 0)
 

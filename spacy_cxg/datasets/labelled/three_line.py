@@ -29,7 +29,7 @@ def read_three_line(lines: list[str], dataset: Dataset, options: ReadOptions) ->
         else:  # Nothing divides an unknown polarity from a sentence with no `$T$`.
             records += zip(numbers[::3], group[::3], group[1::3], group[2::3], strict=True)
     aspects = AspectCollector(dataset, options)
-    aspects.check_scale(((number, label) for number, _, _, label in records), zero_is_neutral=True)
+    aspects.check_scale((number, label) for number, _, _, label in records)
     for number, template, term, label in records:
         try:
             aspects.add(*fill_placeholder(template, term), label, number)

@@ -103,7 +103,7 @@ def test_counts_are_those_of_the_component(planted_grammar, make_nlp, tmp_path, 
         ("in.jsonl -o out.npz --long", "no long form"),
         ("in.jsonl absent.txt -o old.csv", "absent.txt: no such file"),
         ("in.jsonl -o old.csv --id-key name", "in.jsonl, line 1: the key 'name' holds no id"),
-        ("- -o old.csv", "there is no word to count"),
+        ("- -o old.csv", "there is no word to read"),
     ],
 )
 def test_errors_keep_the_old_table(count, tmp_path, command, message):
@@ -117,3 +117,29 @@ def test_a_program_hears_of_a_document_that_has_no_row(toy, tmp_path):
     with pytest.warns(CxGWarning, match="1 object.s. with no text.*line 1"):
         counts = count_constructions(tmp_path / "posts.jsonl", toy, n_process=1)
     assert counts.documents == ["posts.jsonl:2"]
+
+
+def test_a_byte_order_mark_for_excel(count, tmp_path, run_cxg):
+    (tmp_path / "a.txt").write_text("too hot to eat")
+    for name, options in [("plain.csv", []), ("excel.csv", ["--bom"])]:
+        run_cxg("count", "a.txt", "-g", "mine", "-o", name, *options)
+    plain, excel = ((tmp_path / name).read_bytes() for name in ("plain.csv", "excel.csv"))
+    assert excel == b"\xef\xbb\xbf" + plain
+    assert "--bom" in run_cxg("count", "a.txt", "-o", "a.npz", "--bom", status=1).stderr
+
+
+def test_one_long_id_does_not_pad_the_others(count, tmp_path, run_cxg):
+    ids = ["é" * 100_000, *map(str, range(500))]
+    (tmp_path / "a.jsonl").write_text("\n".join(json.dumps({"id": k, "text": "a"}) for k in ids))
+    assert "documents_json" in run_cxg("count", "a.jsonl", "-g", "mine", "-o", "a.npz").stderr
+    with numpy.load("a.npz") as stored:
+        assert json.loads(stored["documents_json"].item()) == ids
+        assert stored["format_version"] == 2 and stored["constructions"].tolist() == PATTERNS
+    assert load_npz("a.npz").shape == (501, 4)
+
+
+def test_the_reason_is_given_when_every_document_is_skipped(count, tmp_path, run_cxg):
+    (tmp_path / "a.txt").write_text("lol " + "!" * 20_000)
+    error = run_cxg("count", "a.txt", "-g", "mine", "-o", "a.csv", status=1).stderr
+    assert "over 5,000 symbols" in error and "Check the path" not in error
+    assert "over 5,000 symbols" in run_cxg("extract", "a.txt", "-g", "mine").stderr

@@ -241,9 +241,67 @@ def test_a_repeated_header_in_another_case_costs_no_record(read):
     assert skipped(dataset) == [(5, "repeated_header")]
 
 
-def test_an_unknown_header_above_numbered_columns(read):
-    with pytest.warns(CxGWarning, match="line 1: no other row has the label 'Urteil'"):
-        read("Satz;Urteil\na;gut\nb;gut\nc;mies\n", columns={"text": "1", "label": "2"})
+NUMBERED = {"text": "1", "label": "2"}
+
+
+@pytest.mark.parametrize("header", ["Satz;Urteil\n", "Mein Titel;\nSatz;Urteil\n", "0;1\n"])
+@pytest.mark.parametrize("labels", [("pos", "pos", "neg"), ("1", "0", "1"), ("5", "4", "3")])
+def test_a_header_above_numbered_columns(read, header, labels):
+    rows = [(f"Text {k}", label) for k, label in enumerate(labels)]
+    dataset = read(header + "".join(f"{a};{b}\n" for a, b in rows), columns=NUMBERED)
+    assert labelled(dataset) == rows
+    assert skipped(dataset).count((header.count("\n"), "header")) == 1
+
+
+@pytest.mark.parametrize("rows", ["a;gut\nb;gut\nc;mies\n", "a;gut\nc;mies\n"])
+def test_a_first_row_that_may_be_a_header(read, rows):
+    content = "Satz;Urteil\n" + rows
+    with pytest.raises(InputError, match=r"line 1: no other row has .*'Urteil'.*--no-header"):
+        read(content, columns=NUMBERED)
+    assert labelled(read(content, columns=NUMBERED, header=True))[0] == ("a", "gut")
+    assert labelled(read(content, columns=NUMBERED, header=False))[0] == ("Satz", "urteil")
+
+
+def test_a_sentence_is_no_header(read):
+    assert len(read("Win a prize!;spam\nSee you;ham\n", columns=NUMBERED).items) == 2
+
+
+def test_an_ordinal_picks_an_occurrence(read):
+    rows = [
+        "Tea or tea or tea,tea,pos,0",
+        "Tea or tea or tea,tea,neg,1.0",
+        "Steak and tea,tea,pos,0",
+    ]
+    rows += ["Steak and tea,tea,neg,1", "One tea,tea,pos,1", "One tea,tea,pos,x", "A pie,pie,pos,"]
+    dataset = read("\n".join(["text,span,label,ordinal", *rows]))
+    assert aspects(dataset) == [
+        "Tea or [tea] or tea positive",
+        "Tea or tea or [tea] negative",
+        "Steak and [tea] positive",
+        "Steak and [tea] negative",
+        "A [pie] positive",
+    ]
+    assert skipped(dataset) == [(6, "missing_term"), (7, "wrong_offsets")]
+
+
+@pytest.mark.parametrize(
+    ("content", "columns"),
+    [
+        ("text,target,stance\nGood tea,tea,for\nBad pie,pie,against", {}),
+        ("text,Target Word,label\nGood tea,tea,a\nBad pie,pie,b", {}),
+        ("text1,text2,aspect,label\nGood tea,Yes,tea,a\nBad pie,No,pie,b", {}),
+        ("text,label,span\nGood tea,a,tea\nBad pie,b,pie", NUMBERED),
+        ('{"text":"Tea","spans":["Tea"],"label":"a"}\n{"text":"Pie","spans":[],"label":"b"}', {}),
+    ],
+)
+def test_a_column_of_terms_is_never_passed_over(read, content, columns):
+    with pytest.raises(InputError, match=r"line \d: the column .* may mark an aspect's term"):
+        read(content, columns=columns)
+    assert len(read(content, columns=columns, task="classes").items) == 2
+
+
+def test_target_alone_is_a_class(read):
+    assert labelled(read("text,target\nFire in 1 house,1\nA 10,0"))[1] == ("A 10", "0")
 
 
 @pytest.mark.parametrize("term", ["term", "note"])

@@ -1,11 +1,12 @@
 import gzip
 import lzma
+from functools import partial
 
 import pytest
 from hypothesis import HealthCheck, given, settings
 from hypothesis import strategies as st
 
-from spacy_cxg.errors import CxGWarning, InputError, SettingError
+from spacy_cxg.errors import InputError, SettingError
 from tests.datasets.labelled.views import aspects, skipped
 
 TWICE = "Good $T$ and bad tea\ntea\n1\nGood tea and bad $T$\ntea\nNegative\n"
@@ -62,6 +63,7 @@ def test_bad_records_are_reported_and_shift_no_other(read):
 @given(labels=st.lists(st.sampled_from(["1", "0", "-1"]), min_size=2, max_size=5), data=st.data())
 def test_a_lost_line_costs_only_its_record(read, labels, data):
     lines = [line for i, label in enumerate(labels) for line in (f"s{i} $T$", f"t{i}", label)]
+    read = partial(read, label_map={"0": "neutral"})
     expected = aspects(read("\n".join(lines)))
     lost = data.draw(st.integers(0, len(lines) - 1))
     del lines[lost], expected[lost // 3]
@@ -87,6 +89,10 @@ def test_it_has_no_columns(read):
         read(TWICE, task="classes")
 
 
-def test_zero_and_one_alone_are_doubtful(read):
-    with pytest.warns(CxGWarning, match="line 4: 0 is read as neutral"):
-        read("the $T$\ntea\n1\nthe $T$\nsoup\n0\n" * 10)
+@pytest.mark.parametrize("repeats", [1, 10])
+def test_zero_and_one_alone_need_names(read, repeats):
+    content = "the $T$\ntea\n1\nthe $T$\nsoup\n0\n" * repeats
+    with pytest.raises(InputError, match="line 4: the polarity '0' is ambiguous"):
+        read(content)
+    found = aspects(read(content, label_map={0: "negative"}))
+    assert set(found) == {"the [tea] positive", "the [soup] negative"}
