@@ -4,10 +4,9 @@ from collections.abc import Mapping
 from numbers import Integral, Real
 from typing import Any
 
+from ..io.yaml_input import MAX_NESTING, MAX_VALUES
 from .meanings.terms import TermError, is_nothing, shown, symbol
 
-MAX_NESTING = 64
-MAX_VALUES = 5_000_000
 TOO_DEEP = f"values are nested more than {MAX_NESTING} levels deep"
 TOO_MANY = f"there are more than {MAX_VALUES:,} values"
 

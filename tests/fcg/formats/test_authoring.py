@@ -192,7 +192,7 @@ def test_an_error_names_the_file_the_construction_and_the_feature(from_yaml, bod
         ("categories: {a: {b: c}}", ": the link a - b has 'c' for a weight"),
         ("meta: [a\nb: c", ", line 2: not valid YAML"),
         ("meta:\n  é: b\n  c: \x7f", ", line 3: not valid YAML"),
-        ("meta: {}\n---\nmeta: {}", ", line 2: a grammar is one YAML document"),
+        ("meta: {}\n---\nmeta: {}", ", line 2: a file holds one YAML document"),
     ],
 )
 def test_a_malformed_file(from_yaml, text, message):
