@@ -26,7 +26,8 @@ def learn(step, lang, recipe, local, n_process):
     tagger_folder = Path("training", f"{lang}-tagger")
     with TemporaryDirectory() as scratch:
         meta = Path(scratch, "meta.json")
-        shared = {"lang": lang, "meta": meta, "n_process": n_process}
+        # The texts are public, so the grammar may quote any of their words.
+        shared = {"lang": lang, "meta": meta, "n_process": n_process, "min_quoted": 1}
         if step == "tagger":
             srsly.write_json(meta, {**recipe["tagger"], "license": LICENSE})
             treebank = [find(local, f"ud/{name}.conllu") for name in recipe["treebank"]]

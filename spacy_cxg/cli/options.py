@@ -32,6 +32,9 @@ RayAddress = Annotated[
 Bom = Annotated[
     bool, Option("--bom", help="Start CSV with a byte-order mark, so that Excel reads its accents.")
 ]
+MinQuoted = Annotated[
+    int, Option(help="How often the text must have a word or an example for it to be stored.")
+]
 MetaFile = Annotated[
     Path | None, Option(help="A JSON object to store, such as name, license and sources.")
 ]

@@ -2,6 +2,7 @@
 
 import json
 import warnings
+from collections import Counter
 from collections.abc import Iterator, Mapping, Sequence
 from contextlib import ExitStack, contextmanager
 from dataclasses import asdict
@@ -43,6 +44,7 @@ def induce(
     n_process: int = -1,
     ray: str | None = None,
     keep_work: bool = False,
+    bom: bool = False,
     progress: Progress | bool = False,
     **settings: Any,
 ) -> Grammar:
@@ -58,6 +60,7 @@ def induce(
     meta: JSON values to store, such as name, license and sources.
     n_process, ray: Where to run. Neither changes the result.
     keep_work: Leave the stages in `output`, for a run with other settings to start from.
+    bom: Start the table with a byte-order mark, so that Excel reads its accents.
     progress: Whether to print each stage.
     settings: The fields of `InductionSettings`.
     """
@@ -87,10 +90,11 @@ def induce(
         candidates = stages.find_candidates(encoder)
         selected = stages.select(encoder, candidates)
         patterns = [encoder.pattern(row) for row in selected["patterns"]]
-        usage = dict(zip(patterns, stages.describe(encoder, selected["patterns"]), strict=True))
+        described = stages.describe(encoder, selected["patterns"])
+        usage = {pattern: own.shared for pattern, own in zip(patterns, described, strict=True)}
 
         credits = {"tagger": tagging.credit, "classes": class_credit}
-        summary = report.summarize(corpus, encoder, len(candidates), selected["layers"])
+        summary = report.summarize(encoder, len(candidates), selected["layers"])
         own_meta = {
             "origin": "induction",
             **{key: credit for key, credit in credits.items() if credit},
@@ -99,7 +103,10 @@ def induce(
         }
         grammar = Grammar(patterns, lang, word_classes, rules, tagging.spelling, own_meta, usage)
         if folder is not None:
-            report.write(grammar, selected["gains"].tolist(), folder)
+            names = (file.name for file in corpus.files)
+            sizes = Counter(dict(zip(names, vocabulary.source_sizes.tolist(), strict=True)))
+            private = report.Private([own.private.examples for own in described], sizes)
+            report.write(grammar, selected["gains"].tolist(), private, folder, bom)
     if not grammar:
         warnings.warn(
             f"no pattern shortens the description of these {vocabulary.size:,} words, so the "
@@ -117,6 +124,7 @@ def learn_tagger(
     *,
     encoding: str | None = None,
     meta: Mapping[str, Any] | None = None,
+    min_quoted: int = InductionSettings.min_quoted,
     n_process: int = -1,
     progress: Progress | bool = False,
 ) -> Grammar:
@@ -127,9 +135,10 @@ def learn_tagger(
     text: Files or folders of plain text, whose words join the lexicon.
     encoding: That of the files. By default it is detected.
     meta: JSON values to store, such as license and sources.
-    n_process, progress: As for `induce`.
+    min_quoted, n_process, progress: As for `induce`.
     """
     lang = blank_pipeline(lang.lower()).lang or lang
+    settings = InductionSettings(min_quoted=min_quoted)
     corpus = text if isinstance(text, Corpus) else Corpus(text or [], encoding=encoding)
     if not isinstance(source, Language):
         tagging = resources.from_treebank(treebank_files(source, encoding), corpus, lang)
@@ -140,7 +149,7 @@ def learn_tagger(
     assert tagging.teacher is not None
     if text or isinstance(tagging.teacher, Language):
         require("learning a tagger with plain text", "induce", "sklearn")
-        with _stages(corpus, lang, InductionSettings(), n_process, progress) as stages:
+        with _stages(corpus, lang, settings, n_process, progress) as stages:
             stages.read()
             tagger = stages.learn_tagger(tagging.teacher)
     else:

@@ -3,15 +3,14 @@
 from collections import Counter
 from collections.abc import Iterable, Sequence
 from pathlib import Path
-from typing import Any
+from typing import Any, NamedTuple
 
 import numpy
 
-from ..datasets import Corpus
 from ..errors import OutputError, SettingError
 from ..grammar import Grammar, storage
 from ..io.output import atomic_write
-from ..io.tables import csv_line, markdown
+from ..io.tables import csv_line, markdown, markdown_text
 from .constructions.encoding import Encoder
 from .constructions.selection import LAYERS
 
@@ -19,6 +18,17 @@ TABLE_NAME = "constructions.csv"
 REPORT_NAME = "report.md"
 _SHOWN = 30
 _BEST = "## The constructions that save the most"
+
+
+class Private(NamedTuple):
+    """What the table and the report tell of the corpus, but the grammar, which is shared, does not.
+
+    examples: Each pattern's, however rare.
+    file_sizes: The words in each file, by its name.
+    """
+
+    examples: list[tuple[str, ...]]
+    file_sizes: Counter[str]
 
 
 def files_in(output: Path | None) -> list[Path]:
@@ -39,19 +49,12 @@ def check_output(output: Path) -> None:
             )
 
 
-def summarize(
-    corpus: Corpus, encoder: Encoder, n_candidates: int, layers: numpy.ndarray
-) -> dict[str, Any]:
+def summarize(encoder: Encoder, n_candidates: int, layers: numpy.ndarray) -> dict[str, Any]:
     """Return the run's figures. None depends on the machine, or on where the corpus lies."""
-    vocabulary = encoder.vocabulary
-    sizes = Counter(
-        dict(zip((f.name for f in corpus.files), vocabulary.source_sizes.tolist(), strict=True))
-    )
     keys = ("constructions", "plain_bits", "text_bits", "grammar_bits")
     return {
-        "words": vocabulary.size,
-        "files": len(sizes),
-        "largest_files": dict(sizes.most_common(_SHOWN)),
+        "words": encoder.vocabulary.size,
+        "files": len(encoder.vocabulary.source_sizes),
         "held_out_share": round(encoder.held_out_share, 6),
         "candidates": n_candidates,
         "layers": {
@@ -61,14 +64,17 @@ def summarize(
     }
 
 
-def write(grammar: Grammar, gains: Sequence[int], output: Path) -> None:
+def write(
+    grammar: Grammar, gains: Sequence[int], private: Private, output: Path, bom: bool
+) -> None:
     """Write the three files, each atomically and the grammar last."""
     lines = [csv_line(["Construction", "Explained", "Frequency", "Bits saved", "Examples"])]
-    for pattern, gain in zip(grammar.patterns, gains, strict=True):
-        frequency, examples = grammar.usage[pattern]
+    for pattern, gain, examples in zip(grammar.patterns, gains, private.examples, strict=True):
+        frequency = grammar.usage[pattern].frequency
         cells = pattern, _explain(grammar, pattern), frequency, gain, " | ".join(examples)
         lines.append(csv_line(cells))
-    contents = grammar.to_bytes(), "".join(lines).encode(), describe(grammar).encode()
+    table = "".join(lines).encode("utf-8-sig" if bom else "utf-8")
+    contents = grammar.to_bytes(), table, describe(grammar, private).encode()
     for path, content in reversed(list(zip(files_in(output), contents, strict=True))):
         with atomic_write(path) as stream:
             stream.write(content)
@@ -83,7 +89,7 @@ def headline(grammar: Grammar) -> str:
     )
 
 
-def describe(grammar: Grammar) -> str:
+def describe(grammar: Grammar, private: Private) -> str:
     """Return the report, in Markdown."""
     run = grammar.meta["induction"]
     level_of: dict[str, str] = {slot: slot.level for slot in grammar.slots}
@@ -95,13 +101,12 @@ def describe(grammar: Grammar) -> str:
         for name, layer in run["layers"].items()
     ]
     best = [
-        [f"`{_explain(grammar, pattern)}`", f"{usage.frequency:,}", "; ".join(usage.examples)]
-        for pattern in grammar.patterns[:_SHOWN]
-        for usage in [grammar.usage[pattern]]
+        [_explain(grammar, pattern), f"{grammar.usage[pattern].frequency:,}", "; ".join(examples)]
+        for pattern, examples in zip(grammar.patterns[:_SHOWN], private.examples, strict=False)
     ]
-    files = [[name, f"{size:,}"] for name, size in run["largest_files"].items()]
+    files = [[name, f"{size:,}"] for name, size in private.file_sizes.most_common(_SHOWN)]
     sections = [
-        f"# {grammar.meta.get('name', 'An induced grammar')} ({grammar.lang})",
+        "# " + markdown_text(f"{grammar.meta.get('name', 'An induced grammar')} ({grammar.lang})"),
         f"{headline(grammar)} {mixed:,} constructions mix levels. {TABLE_NAME} lists them all.",
         _table(["slots", "constructions"], ([n, f"{lengths[n]:,}"] for n in sorted(lengths))),
         _BEST,
@@ -123,5 +128,4 @@ def _explain(grammar: Grammar, pattern: str) -> str:
 
 
 def _table(header: list[str], rows: Iterable[Sequence[object]]) -> str:
-    escaped = ([" ".join(str(cell).replace("|", r"\|").split()) for cell in row] for row in rows)
-    return markdown([header, *escaped])
+    return markdown([header, *(list(map(str, row)) for row in rows)])

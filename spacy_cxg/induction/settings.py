@@ -12,6 +12,7 @@ _RANGES = {
     "min_count": (2, 10**9),
     "min_association": (0, 1),
     "min_sources": (1, 10**9),
+    "min_quoted": (1, 1000),
     "n_classes": (0, 10_000),
     "held_out_words": (1000, 500_000_000),
     "seed": (0, 2**32 - 1),
@@ -29,6 +30,8 @@ class InductionSettings:
     min_association: The least ΔP between a pattern and a slot that extends it.
     min_sources: How many of the corpus's files must use a construction regularly: twice or more,
         and at no less than a quarter of its overall rate.
+    min_quoted: How often the corpus must have an example, or a word of a learned tagger, for the
+        grammar to keep it. Grammars are shared, and what is rare may be private.
     n_classes: The number of word classes; None fits it to the vocabulary, and 0 means none.
     held_out_words: Half of the corpus is held out for selection, but no more than this.
     seed: Draws the held-out text, the vectors and the classes.
@@ -40,6 +43,7 @@ class InductionSettings:
     min_count: int = 3
     min_association: float = 0.05
     min_sources: int = 1
+    min_quoted: int = 3
     n_classes: int | None = None
     held_out_words: int = 5_000_000
     seed: int = 0

@@ -10,7 +10,7 @@ from spacy.language import Language
 
 from ..datasets import Corpus
 from ..errors import InputError
-from ..grammar import TAGS, Grammar, RuleTagger, Spelling, Usage, WordClasses
+from ..grammar import TAGS, Grammar, RuleTagger, Spelling, WordClasses
 from ..jobs import Workers, in_batches
 from ..jobs.workspace import Arrays, Workspace, make_key
 from .classes.clustering import MIN_VECTORS, cluster, words_to_cluster
@@ -80,13 +80,14 @@ class Stages:
             sample = self._sample(self._texts, LEXICON_SAMPLE)
             job = partial(tokenize_shard, lang=self.lang)
             tokens = self.workers.map(job, (self.workspace.read(text.key) for text in sample))
-            tagger = fit_tagger(
-                sentences, self.lang, list(self.progress.track(tokens, len(sample)))
-            )
+            texts = list(self.progress.track(tokens, len(sample)))
+            is_treebank = not isinstance(teacher, Language)
+            tagger = fit_tagger(sentences, self.lang, texts, self.settings.min_quoted, is_treebank)
             return {"grammar": numpy.frombuffer(Grammar([], tagger=tagger).to_bytes(), numpy.uint8)}
 
         source = teacher.to_bytes(exclude=["vocab"]) if isinstance(teacher, Language) else teacher
-        learned = Grammar.from_bytes(self._stage("tagger", learn, source)["grammar"].tobytes())
+        stored = self._stage("tagger", learn, source, self.settings.min_quoted)
+        learned = Grammar.from_bytes(stored["grammar"].tobytes())
         assert learned.tagger is not None
         return learned.tagger
 
@@ -224,11 +225,12 @@ class Stages:
 
         return self._stage("selection", choose, patterns.tobytes(), limit)
 
-    def describe(self, encoder: Encoder, patterns: Ints) -> list[Usage]:
+    def describe(self, encoder: Encoder, patterns: Ints) -> list[examples.Described]:
         with self.progress.stage("examples"):
             sample = set(evenly(range(len(self._texts)), examples.MAX_SHARDS))
-            results = self._map(examples.count_usage, encoder, Matcher(patterns), sample)
-            return examples.gather_usage(results, len(patterns), self._shard)
+            least = self.settings.min_quoted
+            results = self._map(examples.count_usage, encoder, Matcher(patterns), sample, least)
+            return examples.gather_usage(results, len(patterns), least, self._shard)
 
     def _stage(self, name: str, work: Callable[[], Arrays], *inputs: object) -> Arrays:
         self._key = make_key(name.replace(" ", "-"), self._key, *inputs)

@@ -14,6 +14,7 @@ from thinc.api import Model, Optimizer, set_dropout_rate
 from thinc.types import Floats2d
 
 from ..errors import AnnotationError, SettingError
+from .aspect_scores import register_scores, set_scores
 from .requirements import note_requirements
 from .scorers import ASPECTS_KEY, ScoreFunction, gold_aspects, score_aspects
 from .trainable import VersionedPipe
@@ -28,7 +29,7 @@ _SCORED_AT_ONCE = 256
 class AspectClassifier(VersionedPipe):
     """Labels each span of `doc.spans[spans_key]` with its polarity.
 
-    Add it with `nlp.add_pipe("cxg_aspects")`. The group's `attrs["scores"]` has the probabilities.
+    Add it with `nlp.add_pipe("cxg_aspects")`. `span._.aspect_scores` has the probabilities.
 
     model: A model such as `spacy-cxg.AspectClassifier.v1`.
     spans_key: The group to label, and the gold group in training.
@@ -47,6 +48,7 @@ class AspectClassifier(VersionedPipe):
         scorer: ScoreFunction | None = score_aspects,
     ) -> None:
         super().__init__(vocab, model, name, scorer, labels=[])
+        register_scores(spans_key)
         self.spans_key = spans_key
         self.aspects_from = aspects_from
 
@@ -110,7 +112,7 @@ class AspectClassifier(VersionedPipe):
         return self.model.predict([(doc, _offsets(self._aspects(doc))) for doc in docs])
 
     def set_annotations(self, docs: Iterable[Doc], scores: Floats2d) -> None:
-        """Label the aspects, and store their probabilities in the group's `attrs["scores"]`."""
+        """Label the aspects, and store their probabilities."""
         remaining, labels = self.model.ops.to_numpy(scores), self.labels
         for doc in docs:
             spans = self._aspects(doc)
@@ -120,9 +122,9 @@ class AspectClassifier(VersionedPipe):
                 for span, best in zip(spans, own.argmax(axis=1), strict=True)
             ]
             attrs = dict(doc.spans[self.spans_key].attrs) if self.spans_key in doc.spans else {}
-            attrs.update(scores=own.copy(), labels=list(labels))
             group = SpanGroup(doc, name=self.spans_key, attrs=attrs, spans=labelled)
             doc.spans[self.spans_key] = group
+            set_scores(doc, self.spans_key, labels, own)
 
     def update(
         self,

@@ -11,11 +11,13 @@ from spacy.language import Language
 from spacy.pipeline import Pipe
 from thinc.api import Model
 
+from .aspect_scores import register_scores
 from .extensions import SPANS_KEY, register_extensions
 from .parses import PARSE_KEY, register_parse_extensions
 
 register_extensions()
 register_parse_extensions()
+register_scores()
 
 
 @Language.factory(

@@ -16,8 +16,8 @@ from spacy.util import registry
 
 from ..errors import CxGWarning, SettingError
 from ..statistics import agreement as metrics
+from .aspect_scores import ASPECTS_KEY
 
-ASPECTS_KEY = "aspects"
 SCORE_KEY = "score"
 
 ScoreFunction = Callable[..., dict[str, Any]]

@@ -40,10 +40,11 @@ def test_the_same_words_shuffled_give_none(tmp_path):
 def test_frequencies_and_examples_are_those_of_extraction(planted_grammar, make_nlp):
     nlp = make_nlp(planted_grammar, "xx", candidates_key="all")
     found = [(s.label_, s.text) for doc in nlp.pipe(TEXTS) for s in doc.spans["all"]]
-    usage, wordings = planted_grammar.usage, set(found)
+    usage, wordings = planted_grammar.usage, {each for each, n in Counter(found).items() if n >= 3}
+    assert any(examples for _, examples in usage.values())
     assert {p: u.frequency for p, u in usage.items()} == Counter(label for label, _ in found)
     for pattern, (_, examples) in usage.items():
-        assert 1 <= len(examples) == len(set(examples)) <= 3
+        assert len(examples) == len(set(examples)) <= 3
         assert {(pattern, example) for example in examples} <= wordings
 
 
@@ -93,6 +94,22 @@ def test_the_table_keeps_text_as_text(tmp_path):
     with (tmp_path / "constructions.csv").open(encoding="utf-8", newline="") as stream:
         examples = {row["Construction"]: row["Examples"] for row in csv.DictReader(stream)}
     assert examples["'@ada met bo"] == "'@ada met bo"
+
+
+@pytest.mark.parametrize("min_quoted", [1, 3, 5])
+def test_the_grammar_quotes_only_what_is_common(tmp_path, min_quoted):
+    lines = [f"please call {number} today" for number in range(1000, 4000)]
+    lines += ["please call 55 today"] * 4
+    corpus = planted.write(tmp_path / "patient_<b>smith.txt", [line.split() for line in lines])
+    options = OPTIONS | {"min_quoted": min_quoted, "shard_chars": 10**6, "bom": True}
+    grammar = induce(corpus, "xx", tmp_path / "out", meta={"name": "<i>"}, **options)
+    examples = grammar.usage["please call <num> today"].examples
+    assert len(examples) == {1: 3, 3: 1, 5: 0}[min_quoted]
+    assert examples[:1] in [(), ("please call 55 today",)]
+    assert "smith" not in str(grammar.meta)
+    table, report = (contents(tmp_path / "out")[n] for n in ["constructions.csv", "report.md"])
+    assert table.startswith(b"\xef\xbb\xbf") and b"please call 55 today | please call" in table
+    assert b"&lt;b&gt;smith" in report and b"<" not in report
 
 
 KILLED = """

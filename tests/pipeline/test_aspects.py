@@ -52,6 +52,28 @@ def test_spans_keep_their_order_and_ids_and_get_scores(trained):
     assert group.attrs["scores"].sum(axis=1) == pytest.approx(1)
 
 
+def test_each_aspect_keeps_its_own_scores(trained):
+    def stored(doc, **how):
+        return next(DocBin().from_bytes(DocBin(docs=[doc], **how).to_bytes()).get_docs(doc.vocab))
+
+    def scores(doc):
+        return [span._.aspect_scores for span in doc.spans["aspects"]]
+
+    docs = [
+        trained(with_aspects(trained, t, (0, 1), (2, 3))) for t in ["good but bad", "bad but good"]
+    ]
+    first, second = map(scores, docs)
+    assert [max(own, key=own.get) for own in first + second] == labels(docs[0]) + labels(docs[1])
+    assert scores(Doc.from_docs(docs)) == first + second
+    kept = [stored(doc, store_user_data=True) for doc in docs]
+    assert scores(Doc.from_docs(kept)) == first + second
+    for doc in [stored(docs[0]), docs[0]]:
+        del doc.spans["aspects"][0]
+        doc.spans["aspects"].append(doc[1:2])
+        assert scores(doc) == [first[1], None]
+    assert trained(docs[0])[0:1]._.aspect_scores is None
+
+
 def test_odd_docs_in_one_batch_get_the_answers_that_they_get_alone(trained):
     cases = [
         ("", [], []),

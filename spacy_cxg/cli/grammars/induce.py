@@ -8,11 +8,11 @@ from typer import Option
 from ... import induction
 from ...datasets import Corpus, Unit
 from ...induction import InductionSettings, report
-from ..options import CorpusPaths, Encoding, MetaFile, NProcess, RayAddress, TextKey, read_meta
+from .. import options
 
 
 def induce(
-    corpus: CorpusPaths,
+    corpus: options.CorpusPaths,
     lang: Annotated[str, Option("--lang", "-l", help="A spaCy language code, such as en.")],
     output: Annotated[Path, Option("--output", "-o", help="The grammar's folder.")],
     tagger: Annotated[
@@ -51,12 +51,14 @@ def induce(
     seed: Annotated[
         int, Option(help="Draws the held-out text and the classes.")
     ] = InductionSettings.seed,
-    meta: MetaFile = None,
+    min_quoted: options.MinQuoted = InductionSettings.min_quoted,
+    bom: options.Bom = False,
+    meta: options.MetaFile = None,
     unit: Annotated[Unit, Option(help="Use paragraph for hard-wrapped text.")] = Unit.line,
-    text_key: TextKey = None,
-    encoding: Encoding = None,
-    n_process: NProcess = -1,
-    ray: RayAddress = None,
+    text_key: options.TextKey = None,
+    encoding: options.Encoding = None,
+    n_process: options.NProcess = -1,
+    ray: options.RayAddress = None,
     keep_work: Annotated[
         bool, Option("--keep-work", help="Keep the stages, to try other settings quickly.")
     ] = False,
@@ -69,15 +71,17 @@ def induce(
         tagger=tagger,
         classes=classes,
         vectors=vectors,
-        meta=read_meta(meta),
+        meta=options.read_meta(meta),
         n_process=n_process,
         ray=ray,
         keep_work=keep_work,
+        bom=bom,
         progress=True,
         n_classes=n_classes,
         max_constructions=max_constructions,
         max_slots=max_slots,
         min_sources=min_sources,
+        min_quoted=min_quoted,
         min_count=min_count,
         min_association=min_association,
         held_out_words=held_out_words,

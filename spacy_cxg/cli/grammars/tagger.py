@@ -10,11 +10,12 @@ from ...datasets.languages import load_pipeline
 from ...errors import SettingError
 from ...grammar import load_grammar
 from ...grammar.loading import is_saved_grammar
-from ...induction import learn_tagger
+from ...induction import InductionSettings, learn_tagger
 from ...induction.tagger.learning import accuracy
 from ...induction.tagger.treebanks import read_treebank, treebank_files
+from ...io.output import real_path
 from ...io.text import StrPath
-from ..options import Encoding, MetaFile, NProcess, read_meta
+from ..options import Encoding, MetaFile, MinQuoted, NProcess, read_meta
 from ..reporting import note
 
 
@@ -31,6 +32,7 @@ def tagger(
         list[str] | None, Option(help="A file or folder of plain text, for a larger lexicon.")
     ] = None,
     test: Annotated[str | None, Option(help="A CoNLL-U file to report the accuracy on.")] = None,
+    min_quoted: MinQuoted = InductionSettings.min_quoted,
     meta: MetaFile = None,
     encoding: Encoding = None,
     n_process: NProcess = -1,
@@ -50,6 +52,7 @@ def tagger(
         text,
         encoding=encoding,
         meta=read_meta(meta),
+        min_quoted=min_quoted,
         n_process=n_process,
         progress=True,
     )
@@ -64,10 +67,10 @@ def tagger(
 
 def _without(treebank: list[str], test: list[CorpusFile], encoding: str | None) -> list[StrPath]:
     """Leave out the test set, which a treebank's folder holds too: it would inflate the score."""
-    tested = {Path(file.path).resolve() for file in test}
+    tested = {real_path(file.path) for file in test}
     paths = []
     for file in treebank_files(treebank, encoding):
-        if Path(file.path).resolve() in tested:
+        if real_path(file.path) in tested:
             note(f"{file.path} is the test set, so the tagger does not learn from it.")
         else:
             paths.append(file.path)

@@ -2,8 +2,10 @@
 
 from collections.abc import Callable, Iterable
 from itertools import groupby
+from typing import NamedTuple
 
 import numpy
+from spacy.strings import hash_string
 
 from ...grammar import Usage
 from ...statistics.tally import Tally
@@ -23,17 +25,24 @@ _MAX_TALLIED = 5_000_000
 Votes = tuple[numpy.ndarray, numpy.ndarray, numpy.ndarray]
 
 
+class Described(NamedTuple):
+    """A pattern's usage with any examples, and with those that are common enough to share."""
+
+    private: Usage
+    shared: Usage
+
+
 def count_usage(
-    encoder: Encoder, matcher: Matcher, example_shards: set[int], shard: Shard
+    encoder: Encoder, matcher: Matcher, example_shards: set[int], min_quoted: int, shard: Shard
 ) -> tuple[numpy.ndarray, Votes]:
     """Return each pattern's frequency in a shard, and its commonest matches."""
-    symbols, words = encoder.encode(shard)
-    found = matcher(symbols)
+    found = matcher(encoder.encode(shard).symbols)
     frequencies = numpy.bincount(found[:, 2], minlength=len(matcher))
     if shard.number not in example_shards:
         found = found[:0]
-    # All rare words are -1. Numbering them apart keeps their matches from counting as one.
-    words = numpy.where(words < 0, -1 - numpy.arange(len(words)) - (shard.number << 32), words)
+    # The vocabulary's numbers would not do: it has one for all rare words, and one for all digits.
+    (types, ids), _ = shard.open()
+    words = numpy.array(list(map(hash_string, types)), numpy.uint64).view(numpy.int64)[ids]
     starts, ends, patterns = found.T
     width = matcher.patterns.shape[1]
     fillers = [words[numpy.minimum(starts + k, ends - 1)] for k in range(width)]
@@ -42,28 +51,38 @@ def count_usage(
     )
     best = numpy.sort(_best_of_each(patterns[firsts], counts))
     rows = numpy.insert(found[firsts[best]], 0, shard.number, axis=1)
-    return frequencies, (hashes[best], counts[best].clip(max=_MAX_VOTES), rows)
+    return frequencies, (hashes[best], counts[best].clip(max=max(_MAX_VOTES, min_quoted)), rows)
 
 
 def gather_usage(
-    results: Iterable[tuple[numpy.ndarray, Votes]], size: int, read_shard: Callable[[int], Shard]
-) -> list[Usage]:
+    results: Iterable[tuple[numpy.ndarray, Votes]],
+    size: int,
+    min_quoted: int,
+    read_shard: Callable[[int], Shard],
+) -> list[Described]:
     """Add up the results of count_usage, and look the winning examples up."""
     frequencies, tally = numpy.zeros(size, numpy.int64), Tally(_MAX_TALLIED)
     for counts, votes in results:
         frequencies += counts
         tally.add(*votes)
     _, totals, rows = tally.result()
-    winners = [tuple(row) for row in rows[_best_of_each(rows[:, 3], totals)].tolist()]
+    best = _best_of_each(rows[:, 3], totals)
+    winners = dict(zip(map(tuple, rows[best].tolist()), totals[best].tolist(), strict=True))
     texts = {}
     for number, own in groupby(sorted(winners), lambda row: row[0]):
         (types, ids), _ = read_shard(number).open()
         for row in own:
             texts[row] = " ".join(types[word] for word in ids[row[1] : row[2]].tolist())
-    examples: list[list[str]] = [[] for _ in range(size)]
-    for row in winners:
-        examples[row[3]].append(texts[row])
-    return list(map(Usage, frequencies.tolist(), map(tuple, examples)))
+    examples: list[dict[str, int]] = [{} for _ in range(size)]
+    for row, n_votes in winners.items():
+        examples[row[3]][texts[row]] = n_votes
+    return [
+        Described(
+            Usage(frequency, tuple(own)),
+            Usage(frequency, tuple(text for text in own if own[text] >= min_quoted)),
+        )
+        for frequency, own in zip(frequencies.tolist(), examples, strict=True)
+    ]
 
 
 def _best_of_each(patterns: numpy.ndarray, scores: numpy.ndarray) -> numpy.ndarray:

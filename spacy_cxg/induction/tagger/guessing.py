@@ -7,6 +7,7 @@ import warnings
 from collections import Counter
 from collections.abc import Mapping, Sequence
 from itertools import chain
+from typing import NamedTuple
 
 import numpy
 from numpy.typing import NDArray
@@ -25,8 +26,25 @@ RARE = 10
 _CASES = ("lower", "capital", "upper", "first")
 
 
+class Lowered(NamedTuple):
+    """Each text's types in the tagger's spelling, and how often the texts have each word."""
+
+    types: list[list[str]]
+    frequencies: Counter[str]
+
+
+def lower(texts: Sequence[Tokens], lang: str) -> Lowered:
+    spelling = Spelling()
+    spelled = [[END, *(spelling.word(each, lang) for each in text.types[1:])] for text in texts]
+    frequencies: Counter[str] = Counter()
+    for text, types in zip(texts, spelled, strict=True):
+        for word, count in zip(types, numpy.bincount(text.ids).tolist(), strict=False):
+            frequencies[word] += count
+    return Lowered(spelled, frequencies)
+
+
 def guess_tags(
-    tag_counts: Mapping[str, Floats], texts: Sequence[Tokens], spelling: Spelling, lang: str
+    tag_counts: Mapping[str, Floats], texts: Sequence[Tokens], lowered: Lowered
 ) -> dict[str, Floats]:
     """Return each tag's probability for the words of the texts.
 
@@ -39,11 +57,7 @@ def guess_tags(
     from sklearn.linear_model import LogisticRegression
     from threadpoolctl import threadpool_limits
 
-    spelled = [[END, *(spelling.word(each, lang) for each in text.types[1:])] for text in texts]
-    frequencies: Counter[str] = Counter()
-    for text, types in zip(texts, spelled, strict=True):
-        for word, count in zip(types, numpy.bincount(text.ids).tolist(), strict=False):
-            frequencies[word] += count
+    spelled, frequencies = lowered
     words = [word for word, _ in frequencies.most_common(MAX_WORDS) if is_wordlike(word)]
     examples = [
         (row, tag, counts[tag] / counts.sum())

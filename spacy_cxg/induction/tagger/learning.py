@@ -11,7 +11,7 @@ from ...grammar.construction import TAG_IDS
 from ...grammar.spelling import NUMBER, is_number
 from ...grammar.tagger import suffix_of
 from ..text.tokens import END, Ints, Tokens
-from .guessing import RARE, Floats, guess_tags
+from .guessing import RARE, Floats, guess_tags, lower
 from .rules import learn_rules
 
 # A sentence's tokens and their tags. A token with an empty tag is context only.
@@ -31,8 +31,18 @@ _MARKS = {
 }
 
 
-def fit_tagger(sentences: Sequence[Tagged], lang: str, texts: Sequence[Tokens] = ()) -> RuleTagger:
-    """Learn a lexicon, suffixes and rules. Plain `texts` add words to the lexicon."""
+def fit_tagger(
+    sentences: Sequence[Tagged],
+    lang: str,
+    texts: Sequence[Tokens] = (),
+    min_quoted: int = 1,
+    is_treebank: bool = True,
+) -> RuleTagger:
+    """Learn a lexicon, suffixes and rules. Plain `texts` add words to the lexicon.
+
+    min_quoted: How often the texts must have a word for it to be kept: a rare name may be private.
+    is_treebank: Whether the sentences are a treebank, whose words are all kept, or from the texts.
+    """
     words, ids, gold = _number(sentences, lang)
     if (size := numpy.count_nonzero(gold >= 0)) < MIN_TAGGED_WORDS:
         raise InputError(
@@ -41,7 +51,8 @@ def fit_tagger(sentences: Sequence[Tagged], lang: str, texts: Sequence[Tokens] =
         )
     counts = _count(len(words), ids, gold)
     seen = {word: row for word, row in zip(words, counts, strict=True) if row.any()}
-    guessed = guess_tags(seen, texts, Spelling(), lang) if texts else {}
+    lowered = lower(texts, lang)
+    guessed = guess_tags(seen, texts, lowered) if texts else {}
     fallback = _fit_suffixes(seen)
 
     prior = numpy.zeros_like(counts)
@@ -53,6 +64,12 @@ def fit_tagger(sentences: Sequence[Tagged], lang: str, texts: Sequence[Tokens] =
     for word, row in zip(words, counts + prior, strict=True):
         if word in seen:
             first_guesses[word] = TAGS[row.argmax()]
+    first_guesses = {
+        word: tag
+        for word, tag in first_guesses.items()
+        if (word in seen and (is_treebank or seen[word].sum() >= min_quoted))
+        or lowered.frequencies[word] >= min_quoted
+    }
     lexicon = {
         word: tag
         for word, tag in sorted({**_MARKS, **first_guesses, NUMBER: "NUM"}.items())

@@ -48,13 +48,21 @@ def test_rules_suffixes_and_marks(treebank):
 
 
 def test_plain_text_teaches_which_new_words_are_names(treebank, tmp_path, run_cxg):
-    text = plain(tmp_path / "text.txt", sentences(3000, 1, slice(0, 150)))
+    text = plain(tmp_path / "text.txt", sentences(8000, 1, slice(0, 150)))
     (tmp_path / "test.conllu").write_text(conllu(sentences(200, 2, slice(100, 150))))
     command = ["tagger", treebank, "-l", "en", "-o", tmp_path / "out", "-n", 1]
     command += ["--test", tmp_path / "test.conllu"]
     assert "1,000 lower-cased words: 100.00%" not in run_cxg(*command).stdout
     assert "1,000 lower-cased words: 100.00%" in run_cxg(*command, "--text", text).stdout
     assert load_grammar(tmp_path / "out").tag([VERBS[120]]) == ["PROPN"]
+
+
+def test_a_rare_name_in_the_text_stays_out_of_the_lexicon(treebank, tmp_path):
+    rare = [[("We", ""), ("to", ""), ("see", ""), ("Zorblat", ""), ("oddly", "")]]
+    text = plain(tmp_path / "text.txt", [*sentences(600, 1), *rare])
+    assert "zorblat" not in learn_tagger(treebank, "en", text, n_process=1).tagger.lexicon
+    lexicon = learn_tagger(treebank, "en", text, min_quoted=1, n_process=1).tagger.lexicon
+    assert lexicon["zorblat"] == "PROPN"
 
 
 def test_a_treebank_folder_as_it_is_released(treebank, tmp_path, run_cxg):
