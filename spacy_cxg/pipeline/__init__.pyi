@@ -1,4 +1,4 @@
 from .aspects import AspectClassifier as AspectClassifier
 from .constructions import ConstructionFinder as ConstructionFinder
-from .parser import ConstructionParser as ConstructionParser
+from .parsing.parser import ConstructionParser as ConstructionParser
 from .regressor import Regressor as Regressor

@@ -13,7 +13,7 @@ from thinc.api import Model
 
 from .aspect_scores import register_scores
 from .extensions import SPANS_KEY, register_extensions
-from .parses import PARSE_KEY, register_parse_extensions
+from .parsing.parses import PARSE_KEY, register_parse_extensions
 
 register_extensions()
 register_parse_extensions()
@@ -164,7 +164,7 @@ def make_parser(
     model: Model | None,
     scorer: Callable | None,
 ) -> Pipe:
-    from .parser import ConstructionParser
+    from .parsing.parser import ConstructionParser
 
     limits: dict[str, float | None] = {"beam": beam, "max_nodes": max_nodes, "max_depth": max_depth}
     limits |= {"max_seconds": max_seconds}

@@ -9,7 +9,7 @@ from spacy.util import registry
 
 from ..fcg import Grammar, Result
 from ..fcg.examples import is_gold
-from .parses import PARSE_KEY, get_meaning, get_parse
+from .parsing.parses import PARSE_KEY, get_meaning, get_parse
 
 
 @registry.scorers("spacy-cxg.parse_scorer.v1")

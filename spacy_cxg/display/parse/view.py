@@ -8,7 +8,7 @@ from ...errors import AnnotationError, SettingError
 from ...fcg import Result
 from ...fcg.engine.inventory import COMPREHENSION
 from ...fcg.meanings.notation import format_predicates
-from ...pipeline.parses import get_parse
+from ...pipeline.parsing.parses import get_parse
 from ..page import Page, check_limit, counted, headings, make_page
 from .meaning import draw_network
 from .search_tree import branches_of

@@ -13,7 +13,7 @@ from ...fcg import Result
 from ...grammar import Grammar, open_grammar
 from ...io.text import StrPath
 from ...pipeline.extensions import SPANS_KEY
-from ...pipeline.parses import PARSE_KEY
+from ...pipeline.parsing.parses import PARSE_KEY
 from ...pipeline.scorers import ASPECTS_KEY
 from ..page import Page, check_limit, counted, headings, make_page
 from ..parse.view import render_parse

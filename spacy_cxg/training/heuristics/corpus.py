@@ -10,7 +10,7 @@ from spacy.util import registry
 
 from ...errors import AnnotationError, InputError, SettingError
 from ...fcg.examples import Pairing, read_pairings
-from ...pipeline.parses import TRACES_KEY, get_meaning, set_meaning
+from ...pipeline.parsing.parses import TRACES_KEY, get_meaning, set_meaning
 
 
 @registry.readers("spacy-cxg.MeaningCorpus.v1")

@@ -259,7 +259,7 @@ def test_a_direction_with_no_solution_is_named_and_not_searched_again(
     examples = examples_of(nlp, [{**sums(1)[0], "utterance": "ten"}])
     optimizer = nlp.initialize(lambda: examples)
     nlp.update(examples, sgd=optimizer)
-    monkeypatch.delattr("spacy_cxg.pipeline.parser_training.solve")
+    monkeypatch.delattr("spacy_cxg.pipeline.parsing.parser_training.solve")
     nlp.update(examples, sgd=optimizer)
     (unsolved,) = nlp.get_pipe("cxg_parser").unsolved
     assert unsolved["meaning"] == examples[0].reference._.cxg_meaning

@@ -11,15 +11,15 @@ import numpy as np
 from spacy.tokens import Doc
 from thinc.api import Model, to_numpy
 
-from ..errors import AnnotationError, CxGWarning, ModelError
-from ..fcg import Grammar, Heuristics
-from ..fcg.engine.inventory import COMPREHENSION, DIRECTIONS
-from ..fcg.heuristics.network import Network
-from ..fcg.heuristics.priming import strengthen
-from ..fcg.heuristics.sequences import Reading
-from ..fcg.heuristics.traces import Lesson, Trace, Unsolved, replay, solve
-from ..fcg.meanings.terms import Meaning
-from ..fcg.search.tasks import comprehension_task, production_task
+from ...errors import AnnotationError, CxGWarning, ModelError
+from ...fcg import Grammar, Heuristics
+from ...fcg.engine.inventory import COMPREHENSION, DIRECTIONS
+from ...fcg.heuristics.network import Network
+from ...fcg.heuristics.priming import strengthen
+from ...fcg.heuristics.sequences import Reading
+from ...fcg.heuristics.traces import Lesson, Trace, Unsolved, replay, solve
+from ...fcg.meanings.terms import Meaning
+from ...fcg.search.tasks import comprehension_task, production_task
 from .parses import TRACES_KEY, get_meaning
 
 MAX_VOCABULARY = 50_000

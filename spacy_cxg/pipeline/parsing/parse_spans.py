@@ -5,7 +5,7 @@ from dataclasses import replace
 
 from spacy.tokens import Doc, Span
 
-from ..fcg import Application, Result
+from ...fcg import Application, Result
 
 
 def in_tokens(result: Result, doc: Doc) -> Result:

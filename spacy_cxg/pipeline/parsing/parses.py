@@ -8,11 +8,11 @@ from typing import TYPE_CHECKING, Any
 
 from spacy.tokens import Doc
 
-from ..io.versions import check_version
+from ...io.versions import check_version
 
 if TYPE_CHECKING:
-    from ..fcg import Result
-    from ..fcg.meanings.terms import Meaning
+    from ...fcg import Result
+    from ...fcg.meanings.terms import Meaning
 
 FORMAT_VERSION = 1
 PARSE_KEY, MEANING_KEY, TRACES_KEY = "cxg_parse", "cxg_meaning", "cxg_traces"
@@ -29,7 +29,7 @@ def register_parse_extensions(key: str = PARSE_KEY) -> None:
 
 
 def get_parse(doc: Doc, key: str = PARSE_KEY) -> "Result | None":
-    from ..fcg import Result
+    from ...fcg import Result
 
     stored = doc.user_data.get(key)
     return None if stored is None else Result.from_dict(stored)
@@ -41,7 +41,7 @@ def set_parse(doc: Doc, result: "Result | None", key: str = PARSE_KEY) -> None:
 
 def get_meaning(doc: Doc) -> "Meaning | None":
     """Return the meaning that was set, or else that of a successful parse."""
-    from ..fcg.meanings.notation import as_meaning
+    from ...fcg.meanings.notation import as_meaning
 
     if (stored := doc.user_data.get(MEANING_KEY)) is not None:
         check_version("this doc's meaning", stored["format_version"], FORMAT_VERSION)
@@ -51,7 +51,7 @@ def get_meaning(doc: Doc) -> "Meaning | None":
 
 
 def set_meaning(doc: Doc, meaning: Any) -> None:
-    from ..fcg.meanings.notation import as_meaning
+    from ...fcg.meanings.notation import as_meaning
 
     doc.user_data[MEANING_KEY] = (
         None

@@ -15,16 +15,16 @@ from spacy.tokens import Doc
 from spacy.training import Example, validate_examples
 from thinc.api import Model, Optimizer
 
-from ..errors import ModelError, SettingError
-from ..fcg import Grammar, GrammarSettings, Heuristic, Heuristics, Result, load_grammar
-from ..fcg.grammar import STRATEGIES, restore
-from ..fcg.heuristics import LEARNED_STRATEGIES
-from ..fcg.heuristics.weights import FILE_NAME
-from ..fcg.loading import load_heuristics
-from ..io.output import atomic_write
-from ..io.text import StrPath
-from ..io.versions import check_version
-from .parse_scorer import score_parses
+from ...errors import ModelError, SettingError
+from ...fcg import Grammar, GrammarSettings, Heuristic, Heuristics, Result, load_grammar
+from ...fcg.grammar import STRATEGIES, restore
+from ...fcg.heuristics import LEARNED_STRATEGIES
+from ...fcg.heuristics.weights import FILE_NAME
+from ...fcg.loading import load_heuristics
+from ...io.output import atomic_write
+from ...io.text import StrPath
+from ...io.versions import check_version
+from ..parse_scorer import score_parses
 from .parse_spans import as_spans, in_tokens
 from .parser_training import Trainer, check_fit, check_one_is_solved, untrained_heuristics
 from .parses import MEANING_KEY, PARSE_KEY, TRACES_KEY, register_parse_extensions, set_parse
