@@ -25,17 +25,18 @@ def set_scores(doc: Doc, spans_key: str, labels: Sequence[str], scores: Any) -> 
     group.attrs.update(scores=scores.copy(), labels=list(labels))
     # The places tell which row is a span's, even after the group has been edited.
     group.attrs["places"] = [[span.start_char, span.end_char] for span in group]
-    for key in [key for key in doc.user_data if _is_entry(key, spans_key)]:
-        del doc.user_data[key]
+    entries: dict[Any, Any] = doc.user_data
+    for key in [key for key in entries if _is_entry(key, spans_key)]:
+        del entries[key]
     for place, row in zip(group.attrs["places"], scores.tolist(), strict=True):
-        key = ("._.", _attribute(spans_key), *place)
-        doc.user_data[key] = dict(zip(labels, row, strict=True))
+        entries[("._.", _attribute(spans_key), *place)] = dict(zip(labels, row, strict=True))
 
 
 def get_scores(span: Span, spans_key: str = ASPECTS_KEY) -> dict[str, float] | None:
     """Return each polarity's probability, or None for a span that was not classified."""
     doc, place = span.doc, (span.start_char, span.end_char)
-    if stored := doc.user_data.get(("._.", _attribute(spans_key), *place)):
+    entries: dict[Any, Any] = doc.user_data
+    if stored := entries.get(("._.", _attribute(spans_key), *place)):
         return dict(stored)
     if spans_key not in doc.spans:
         return None

@@ -5,7 +5,7 @@ from itertools import groupby
 from typing import NamedTuple
 
 import numpy
-from spacy.strings import hash_string
+from spacy.strings import get_string_id
 
 from ...grammar import Usage
 from ...statistics.tally import Tally
@@ -42,7 +42,7 @@ def count_usage(
         found = found[:0]
     # The vocabulary's numbers would not do: it has one for all rare words, and one for all digits.
     (types, ids), _ = shard.open()
-    words = numpy.array(list(map(hash_string, types)), numpy.uint64).view(numpy.int64)[ids]
+    words = numpy.array(list(map(get_string_id, types)), numpy.uint64).view(numpy.int64)[ids]
     starts, ends, patterns = found.T
     width = matcher.patterns.shape[1]
     fillers = [words[numpy.minimum(starts + k, ends - 1)] for k in range(width)]
