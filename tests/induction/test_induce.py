@@ -196,7 +196,7 @@ def test_text_in_place_of_a_path(corpus, message):
 def test_a_bad_file_is_named_before_the_long_work(planted_corpus, tmp_path):
     (tmp_path / "late.txt").write_bytes("é\n".encode() * 5000 + b"\xe9\n")
     progress = Progress(show=False)
-    with pytest.raises(InputError, match=r"late\.txt, line 5001: it is not UTF-8"):
+    with pytest.raises(InputError, match=r"late\.txt, line 5001: this is not valid utf-8"):
         induce([planted_corpus, tmp_path / "late.txt"], "xx", progress=progress, **OPTIONS)
     assert progress.timings == {}
 

@@ -68,8 +68,9 @@ def test_each_aspect_keeps_its_own_scores(trained):
     kept = [stored(doc, store_user_data=True) for doc in docs]
     assert scores(Doc.from_docs(kept)) == first + second
     for doc in [stored(docs[0]), docs[0]]:
-        del doc.spans["aspects"][0]
-        doc.spans["aspects"].append(doc[1:2])
+        # Not `del group[0]`: in spaCy 3.8 that erases the item before, and corrupts memory.
+        group = doc.spans["aspects"]
+        group[0], group[1] = group[1], doc[1:2]
         assert scores(doc) == [first[1], None]
     assert trained(docs[0])[0:1]._.aspect_scores is None
 
