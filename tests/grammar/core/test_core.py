@@ -76,4 +76,6 @@ def test_the_project_builds_a_grammar_from_a_local_folder(root, tmp_path, monkey
     assert "differs from core/tr-1" in capsys.readouterr().out
     built, shipped = load_grammar("training/tr"), load_grammar("core/tr-1")
     assert built.meta | {"induction": None} == shipped.meta | {"induction": None}
-    assert built.meta["induction"]["settings"] == shipped.meta["induction"]["settings"]
+    # The shipped grammars quote public text freely, and do not record that setting.
+    settings = shipped.meta["induction"]["settings"] | {"min_quoted": 1}
+    assert built.meta["induction"]["settings"] == settings
