@@ -7,6 +7,7 @@ from typing import NamedTuple
 from spacy.tokens import Doc
 
 from ...ml.hypergraph.attention import Attention
+from ...pipeline.aspect_scores import get_scores
 from .stacking import Band
 
 _SIGNS = {"positive": "+", "negative": "−", "neutral": "○", "conflict": "±"}
@@ -41,20 +42,17 @@ def aspects_of(doc: Doc, key: str, shown: range) -> list[Aspect]:
     """Return the aspects among some tokens, with their probabilities if they have any."""
     if key not in doc.spans:
         return []
-    group = doc.spans[key]
-    labels, scores = group.attrs.get("labels", ()), group.attrs.get("scores", ())
-    rows = scores if labels and len(scores) == len(group) else [()] * len(group)
     return [
         Aspect(
             span.text,
             span.label_,
             span.label_ if span.label_ in _SIGNS else "other",
             _SIGNS.get(span.label_, "◆"),
-            list(zip(labels, map(float, row), strict=False)),
+            list((get_scores(span, key) or {}).items()),
             range(span.start, span.end),
             (span.start_char, span.end_char),
         )
-        for span, row in zip(group, rows, strict=True)
+        for span in doc.spans[key]
         if shown.start <= span.start and span.end <= shown.stop
     ]
 
