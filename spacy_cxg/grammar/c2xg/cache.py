@@ -53,10 +53,11 @@ def install(name: str, wheel_path: Path | None = None) -> Grammar:
 
 def _install(name: str, wheel_path: Path | None) -> Grammar:
     beside = wheel_path and wheel_path.parent / wheels.WORDFREQ.file_name
-    c2xg = _open_wheel(wheels.C2XG, wheel_path)
-    wordfreq = _open_wheel(wheels.WORDFREQ, beside if beside and beside.exists() else None)
+    c2xg = _wheel_bytes(wheels.C2XG, wheel_path)
+    wordfreq = _wheel_bytes(wheels.WORDFREQ, beside if beside and beside.exists() else None)
     _tell(f"converting {name} into {_folder()} ...")
-    grammar = convert(c2xg, wordfreq, _language(name))
+    # The verified bytes are opened, and not a file that could have changed since the check.
+    grammar = convert(ZipFile(io.BytesIO(c2xg)), ZipFile(io.BytesIO(wordfreq)), _language(name))
     grammar.to_disk(location(name))
     _tell(
         f"{name} has {len(grammar):,} constructions; left out {grammar.meta['left_out']} "
@@ -65,21 +66,20 @@ def _install(name: str, wheel_path: Path | None) -> Grammar:
     return grammar
 
 
-def _open_wheel(wheel: wheels.Wheel, given: Path | None) -> ZipFile:
+def _wheel_bytes(wheel: wheels.Wheel, given: Path | None) -> bytes:
     """Take a wheel from the given file, the cache or the network. Keep it for other languages."""
     kept = _folder() / wheel.file_name
-    try:
-        data = wheels.read(wheel, given or kept)
-    except DownloadError:
-        if given:
-            raise
+    if given:
+        data = wheels.read(wheel, given)
+    else:
+        with suppress(DownloadError):
+            return wheels.read(wheel, kept)
         size = f"{wheel.size / 1e6:.0f} MB"
         _tell(f"downloading {wheel.requirement} with pip ({size}, {wheel.data_license}) ...")
         data = wheels.fetch(wheel)
     with atomic_write(kept) as stream:
         stream.write(data)
-    # The verified bytes are opened, and not a file that could have changed since the check.
-    return ZipFile(io.BytesIO(data))
+    return data
 
 
 @contextmanager
