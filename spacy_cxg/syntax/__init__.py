@@ -1,4 +1,4 @@
-"""One view of a parse, in Universal Dependencies, whichever pipeline or treebank made it.
+"""One view of a parse in Universal Dependencies. It converts no other scheme.
 
 Start with `view.py`. `schemes.py` says which labels belong to which scheme.
 """

@@ -66,7 +66,7 @@ def unknown_scheme(doc: Doc) -> AnnotationError:
         cause = "The only other scheme that can be read is that of en_core_web_*."
     else:
         cause = (
-            "Those of en_core_web_* are converted only in an English doc with no other labels. "
+            "Those of en_core_web_* are read only in a doc with no other labels. "
             "This parse may be in version 1 of UD."
         )
     return AnnotationError(

@@ -19,7 +19,7 @@ class UniversalView:
     head_ids: The heads as an array. A root is its own head.
     dep_ids: The relations, each as `spacy.strings.get_string_id` of its text.
     upos_ids: The parts of speech, likewise.
-    converted: Whether the parse had the labels of `en_core_web_*`.
+    converted: Whether the labels were converted from another scheme. It is always False.
     """
 
     def __init__(
@@ -70,9 +70,9 @@ class UniversalView:
 
 
 def universal(doc: Doc) -> UniversalView:
-    """Return a doc's parse in Universal Dependencies. The doc is not changed.
+    """Return a view of a doc's parse. The doc is not changed.
 
-    The labels of `en_core_web_*` are converted, and a parse that is UD already passes through.
+    A parse in UD passes through. So do the labels of `en_core_web_*`, which are not converted.
     Any other scheme, or a doc with no parse, raises an `AnnotationError`.
     """
     return UniversalView(doc.vocab.strings, *read_parse(doc))

@@ -1,4 +1,4 @@
-"""The connected parts of a graph. SciPy and networkx have this, but are not always installed."""
+"""The connected parts of a graph. networkx has this, but is slow to import."""
 
 from collections.abc import Hashable, Iterable
 from typing import TypeVar
