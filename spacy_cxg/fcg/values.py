@@ -4,11 +4,8 @@ from collections.abc import Mapping
 from numbers import Integral, Real
 from typing import Any
 
-from ..io.yaml_input import MAX_NESTING, MAX_VALUES
+from ..io.yaml_input import MAX_NESTING, MAX_VALUES, TOO_DEEP, TOO_MANY, under
 from .meanings.terms import TermError, is_nothing, shown, symbol
-
-TOO_DEEP = f"values are nested more than {MAX_NESTING} levels deep"
-TOO_MANY = f"there are more than {MAX_VALUES:,} values"
 
 
 def as_mapping(value: Any, what: str) -> dict[str, Any]:
@@ -57,9 +54,4 @@ def plain_copy(value: Any) -> Any:
     try:
         return copy(value, 0)
     except TermError as error:
-        raise TermError(f"{under(path)}{error}") from None
-
-
-def under(keys: list[Any]) -> str:
-    """Say where a value stands by its outermost keys: its construction, unit and feature."""
-    return f"under {' > '.join(shown(key) for key in keys[:5])}: " if keys else ""
+        raise TermError(f"{under([shown(key) for key in path])}{error}") from None

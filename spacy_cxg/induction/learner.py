@@ -103,9 +103,8 @@ def induce(
         }
         grammar = Grammar(patterns, lang, word_classes, rules, tagging.spelling, own_meta, usage)
         if folder is not None:
-            names = (file.name for file in corpus.files)
-            sizes = Counter(dict(zip(names, vocabulary.source_sizes.tolist(), strict=True)))
-            private = report.Private([own.private.examples for own in described], sizes)
+            sizes = Counter(stages.file_sizes(vocabulary))
+            private = report.Private([own.all_examples for own in described], sizes)
             report.write(grammar, selected["gains"].tolist(), private, folder, bom)
     if not grammar:
         warnings.warn(

@@ -130,6 +130,11 @@ class Stages:
             raise too_little_text(self.corpus, vocabulary.size)
         return vocabulary
 
+    def file_sizes(self, vocabulary: Vocabulary) -> dict[str, int]:
+        """Return the number of words in each file, by its name."""
+        names = (file.name for file in self.corpus.files)
+        return dict(zip(names, vocabulary.source_sizes.tolist(), strict=True))
+
     def learn_classes(
         self, vocabulary: Vocabulary, source: VectorSource, spelling: Spelling
     ) -> WordClasses:
@@ -204,10 +209,8 @@ class Stages:
 
         def spread() -> Arrays:
             shards = self._map(candidates.count_by_source, encoder, Matcher(patterns))
-            names = (file.name for file in self.corpus.files)
-            sizes = dict(zip(names, vocabulary.source_sizes.tolist(), strict=True))
             runs = (run for shard in shards for run in shard)
-            return {"files": candidates.count_sources(runs, rates, sizes)}
+            return {"files": candidates.count_sources(runs, rates, self.file_sizes(vocabulary))}
 
         if settings.min_sources > 1:
             files = self._stage("sources", spread, candidates.MIN_SOURCE_RATE)["files"]

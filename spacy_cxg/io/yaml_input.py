@@ -2,6 +2,7 @@
 
 import json
 import re
+from collections.abc import Sequence
 from typing import Any, NamedTuple
 
 import yaml
@@ -12,10 +13,11 @@ from .text import quoted
 MAX_NESTING = 64
 MAX_VALUES = 5_000_000
 MAX_REPEATED_CHARS = 10_000_000
+TOO_DEEP = f"values are nested more than {MAX_NESTING} levels deep"
+TOO_MANY = f"there are more than {MAX_VALUES:,} values"
 
 _NUMBER = re.compile(r"-?(0|[1-9]\d{0,17})(\.\d+)?([eE][-+]?\d{1,2})?")
 _WORDS = {"true": True, "false": False, "null": None, "~": None, "": None}
-_TOO_DEEP = f"values are nested more than {MAX_NESTING} levels deep"
 
 
 class YamlMapping(dict[str, Any]):
@@ -61,9 +63,13 @@ def parse_yaml(
         line = text.count("\n", 0, max(text.find(chr(int(fault.character))), 0)) + 1
         raise error(f"{name}, line {line}: not valid YAML ({fault.reason}).") from None
     except _Refused as fault:
-        keys = " > ".join(quoted(key, 60) for key in builder.keys[:5])
-        place = f"under {keys}: " if keys else ""
+        place = under([quoted(key, 60) for key in builder.keys])
         raise error(f"{name}, line {builder.line}: {place}{fault}.") from None
+
+
+def under(quoted_keys: Sequence[str]) -> str:
+    """Start a message that says where a value stands, by its outermost keys."""
+    return f"under {' > '.join(quoted_keys[:5])}: " if quoted_keys else ""
 
 
 class _Refused(Exception):
@@ -111,7 +117,7 @@ class _Builder:
         event = next(self._events)
         self.line, self._values = event.start_mark.line + 1, self._values + 1
         if self._values > MAX_VALUES:
-            raise _Refused(f"there are more than {MAX_VALUES:,} values")
+            raise _Refused(TOO_MANY)
         return event
 
     def _value(self, event: Any, depth: int, in_braces: bool = False, is_key: bool = False) -> Any:
@@ -137,7 +143,7 @@ class _Builder:
         self._repeated_chars += chars
         self._deepest = max(self._deepest, depth + levels)
         if self._deepest > MAX_NESTING:
-            raise _Refused(_TOO_DEEP)
+            raise _Refused(TOO_DEEP)
         if self._repeated_chars > MAX_REPEATED_CHARS:
             raise _Refused(f"aliases repeat more than {MAX_REPEATED_CHARS:,} characters")
         return value
@@ -161,7 +167,7 @@ class _Builder:
 
     def _collection(self, event: Any, depth: int) -> Any:
         if depth > MAX_NESTING:
-            raise _Refused(_TOO_DEEP)
+            raise _Refused(TOO_DEEP)
         self._deepest = depth
         is_mapping = isinstance(event, yaml.MappingStartEvent)
         value = YamlMapping(self.line) if is_mapping else YamlList(self.line)

@@ -13,8 +13,7 @@ from ...grammar.loading import is_saved_grammar
 from ...induction import InductionSettings, learn_tagger
 from ...induction.tagger.learning import accuracy
 from ...induction.tagger.treebanks import read_treebank, treebank_files
-from ...io.output import real_path
-from ...io.text import StrPath
+from ...io.text import StrPath, real_path
 from ..options import Encoding, MetaFile, MinQuoted, NProcess, read_meta
 from ..reporting import note
 

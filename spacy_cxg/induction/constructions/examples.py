@@ -26,9 +26,9 @@ Votes = tuple[numpy.ndarray, numpy.ndarray, numpy.ndarray]
 
 
 class Described(NamedTuple):
-    """A pattern's usage with any examples, and with those that are common enough to share."""
+    """A pattern's examples, however rare, and its usage with those common enough to share."""
 
-    private: Usage
+    all_examples: tuple[str, ...]
     shared: Usage
 
 
@@ -78,7 +78,7 @@ def gather_usage(
         examples[row[3]][texts[row]] = n_votes
     return [
         Described(
-            Usage(frequency, tuple(own)),
+            tuple(own),
             Usage(frequency, tuple(text for text in own if own[text] >= min_quoted)),
         )
         for frequency, own in zip(frequencies.tolist(), examples, strict=True)

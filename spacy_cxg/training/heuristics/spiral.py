@@ -20,6 +20,7 @@ from ...fcg.examples import Pairing, read_pairings
 from ...fcg.heuristics.traces import Trace, Unsolved, solve
 from ...fcg.meanings.terms import Meaning
 from ...io.output import atomic_write
+from ...io.text import real_path
 from ...jobs import Workers, open_workers, progress_bar
 from ...jobs.workspace import Workspace, make_key, open_workspace
 from ...pipeline import ConstructionParser
@@ -74,7 +75,7 @@ def bootstrap(
     if holds_docs(Path(source)):
         raise InputError(f"{source}: bootstrap reads one JSONL file. `spacy train` reads docs.")
     for name in (SOLVED_FILE, UNSOLVED_FILE):
-        if (output / name).resolve() == Path(source).resolve():
+        if real_path(output / name) == real_path(source):
             raise SettingError(f"{source}: the output would replace it. Choose another folder.")
     grammar, pairings = parser.grammar, list(read_pairings(source))
     waiting = [(place, direction) for place in range(len(pairings)) for direction in DIRECTIONS]

@@ -268,9 +268,7 @@ READERS = {
 
 @pytest.mark.parametrize("command", READERS)
 @pytest.mark.parametrize("source", ["x.conll", "x.txt", "texts", "-"])
-@pytest.mark.parametrize(
-    "data", [TREEBANK, json.dumps({"text": " ".join(WORDS), "note": "3 cats"})]
-)
+@pytest.mark.parametrize("data", [TREEBANK, JSONL])
 def test_every_command_reads_the_same_inputs(folder, command, source, data):
     source = source if data == TREEBANK else source.replace(".conll", ".ndjson")
     (folder / "texts").mkdir()
