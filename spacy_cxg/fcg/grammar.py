@@ -7,7 +7,6 @@ import random
 import warnings
 from collections.abc import Iterable, Iterator, Mapping
 from dataclasses import replace
-from itertools import chain
 from numbers import Real
 from typing import Any
 
@@ -15,9 +14,7 @@ from ..errors import CxGWarning, GrammarError, SettingError
 from ..io.output import atomic_write
 from ..io.text import StrPath, display_name
 from .construction import Construction
-from .diagnosis.case import Case, Snapshot, keep
-from .diagnosis.inquiry import Inquiry
-from .diagnosis.probing import release
+from .diagnosis.case import Snapshot
 from .engine.categories import CategorialNetwork
 from .engine.compiling import Programs, engine_types
 from .engine.features import BUILT_IN_TYPES, with_patterns
@@ -29,14 +26,12 @@ from .formats.babel.writing import write_babel
 from .formats.documents import read_document
 from .formats.ofef import Parts, read_ofef, write_ofef
 from .journal import Journal
-from .meanings.comparison import constants_as_variables, same_meaning
 from .meanings.terms import located, shown
-from .search import outcomes
-from .search.dependencies import check_columns
 from .search.heuristic import Heuristic
 from .search.results import Result
-from .search.search import Limit, Node, Search
-from .search.tasks import Utterance, comprehension_tasks, production_task
+from .search.search import Search
+from .search.tasks import Utterance
+from .searches import Searches
 from .settings import GrammarSettings
 
 _WITHOUT_SETS = {"use_sets": False, "sequential_sets": ()}
@@ -48,7 +43,6 @@ STRATEGIES: dict[str, dict[str, Any]] = {
 }
 # Constructions are compiled and indexed with these, so a single search cannot change them.
 _FIXED_SETTINGS = ("form", "footprints", "hashed", "category_links", "own_labels")
-MAX_GROUPINGS = 32
 _IN_MEMORY = "the grammar"
 _SIDES = {PRODUCTION: 0, COMPREHENSION: 1}
 
@@ -331,7 +325,7 @@ class Grammar:
         heuristic: What guides the search, which is then best-first.
         settings: Changes for this search, such as `max_nodes` or `beam`.
         """
-        return self._first(self._searches(COMPREHENSION, utterance, strategy, heuristic, settings))
+        return self._searches(COMPREHENSION, utterance, strategy, heuristic, settings).first()
 
     def formulate(
         self,
@@ -341,7 +335,7 @@ class Grammar:
         **settings: Any,
     ) -> Result:
         """Return the first utterance for a list of predicates. See `comprehend`."""
-        return self._first(self._searches(PRODUCTION, meaning, strategy, heuristic, settings))
+        return self._searches(PRODUCTION, meaning, strategy, heuristic, settings).first()
 
     def comprehend_all(
         self,
@@ -351,7 +345,7 @@ class Grammar:
         **settings: Any,
     ) -> list[Result]:
         """Return every meaning, and warn if a limit cut the search short. See `comprehend`."""
-        return self._all(self._searches(COMPREHENSION, utterance, strategy, heuristic, settings))
+        return self._searches(COMPREHENSION, utterance, strategy, heuristic, settings).all()
 
     def formulate_all(
         self,
@@ -361,7 +355,7 @@ class Grammar:
         **settings: Any,
     ) -> list[Result]:
         """Return every utterance, and warn if a limit cut the search short. See `comprehend`."""
-        return self._all(self._searches(PRODUCTION, meaning, strategy, heuristic, settings))
+        return self._searches(PRODUCTION, meaning, strategy, heuristic, settings).all()
 
     def search(
         self,
@@ -372,7 +366,7 @@ class Grammar:
         **changes: Any,
     ) -> Search:
         """Prepare a search without running it. Its `solutions()` yields the solved nodes."""
-        return next(self._searches(direction, given, strategy, heuristic, changes))
+        return next(iter(self._searches(direction, given, strategy, heuristic, changes)))
 
     def _searches(
         self,
@@ -381,8 +375,7 @@ class Grammar:
         strategy: str | None,
         heuristic: Heuristic | None,
         changes: Mapping[str, Any],
-    ) -> Iterator[Search]:
-        """Yield one for each grouping of the words. The first gets a limit that any reaches."""
+    ) -> Searches:
         if direction not in DIRECTIONS:
             raise SettingError(f"a direction is {' or '.join(DIRECTIONS)}, not {shown(direction)}.")
         if heuristic is not None and not isinstance(heuristic, Heuristic):
@@ -396,61 +389,14 @@ class Grammar:
         if heuristic and not strategy and not changes.get("keep_sets", self.settings.keep_sets):
             strategy = "best_first"
         settings = self.settings_for(strategy, changes)
-        grammar, is_parse = self._spelled_for(settings), direction == COMPREHENSION
+        grammar, network = self._spelled_for(settings), self.network
         inventory = grammar._inventory_for(direction, given, settings)
-        hierarchy = self._parts.hierarchy
-        tasks = comprehension_tasks(given, settings, inventory)
-        task = next(tasks) if is_parse else production_task(given)
-
-        def parses_back(utterance: str) -> bool:
-            parsed = grammar.comprehend(utterance).meaning
-            return same_meaning(parsed, constants_as_variables(task.meaning, parsed))
-
-        if task.source is not None and task.view is not None:
-            check_columns(task.source, task.view, task.units, inventory.only_reads)
-        yield (first := Search(task, inventory, settings, hierarchy, heuristic, parses_back))
-        for count, other in enumerate(tasks if is_parse else (), 1):
-            if count == MAX_GROUPINGS:
-                reason = f"only {count} ways to group the words into tokens were tried"
-                first.limit = first.limit or Limit("groupings", reason)
-            if count == MAX_GROUPINGS or (first.limit and first.limit.name == "time"):
-                return
-            search = Search(other, inventory, settings, hierarchy, heuristic, parses_back)
-            search.applier.deadline = first.applier.deadline
-            yield search
-            first.limit = search.limit or first.limit
-
-    def _first(self, searches: Iterator[Search]) -> Result:
-        first = next(searches)
-        for search in chain([first], searches):
-            for node in search.solutions():
-                return self._finished(search, {node: outcomes.solution(search, node)})[0]
-        release(first.applier)
-        node = outcomes.furthest(first)
-        return self._finished(first, {node: outcomes.failure(first, node)})[0]
-
-    def _all(self, searches: Iterator[Search]) -> list[Result]:
-        first, results = next(searches), []
-        for search in chain([first], searches):
-            found = {node: outcomes.solution(search, node) for node in search.solutions()}
-            release(search.applier)
-            results += self._finished(search, found)
-        if first.limit:
-            for result in results:
-                result.limit = first.limit.name
-            message = f"there may be more solutions than these {len(results):,}"
-            warnings.warn(f"{message}: {first.limit.reason}.", CxGWarning, stacklevel=3)
-        return results
-
-    def _finished(self, search: Search, results: dict[Node, Result]) -> list[Result]:
-        """Give the results of a search that has ended its tree, and the means to explain it."""
-        network, compiled = self.network, self._spelled_for(search.settings)._journal.now()
-        snapshot = Snapshot(compiled, network.snapshot(), network.edition, self._parts.hierarchy)
-        is_solved = all(result.ok for result in results.values())
-        tree, kept = outcomes.tree_of(search), keep(search, is_solved)
-        for node, result in results.items():
-            result.tree, result.findings = tree, Inquiry(Case(search, node, kept, tree, snapshot))
-        return list(results.values())
+        snapshot = Snapshot(
+            grammar._journal.now(), network.snapshot(), network.edition, self._parts.hierarchy
+        )
+        return Searches(
+            direction, given, settings, inventory, snapshot, heuristic, grammar.comprehend
+        )
 
     def _spelled_for(self, settings: GrammarSettings) -> "Grammar":
         """Return the grammar, or a copy whose words are spelled as one search reads its input."""
