@@ -130,7 +130,10 @@ def configure(dataset, corpus, chosen):
         {split: (corpus / f"{split}.spacy").as_posix() for split in ("train", "dev")}
     )
     config["nlp"]["lang"] = dataset.get("lang", "en")
-    config["components"]["cxg_constructions"]["grammar"] = dataset["grammar"]
+    finder = config["components"]["cxg_constructions"]
+    # A data set's own grammar has slots, and is no substitute for named constructions.
+    if chosen["grammar"] or "named/" not in str(finder.get("grammar")):
+        finder["grammar"] = dataset["grammar"]
     config["vars"].update({key: dataset[key] for key in config["vars"] if key in dataset})
     config["training"]["max_epochs"] = dataset.get("epochs", config["training"]["max_epochs"])
     config["training"]["score_weights"].update(dataset.get("score_weights", {}))

@@ -10,7 +10,7 @@ from spacy.tokens import Span
 from spacy.training.initialize import init_nlp
 from spacy.util import load_config
 
-from spacy_cxg import pair
+from spacy_cxg import pair, read_attention
 from spacy_cxg.datasets import ReadOptions, convert
 from spacy_cxg.errors import AnnotationError, CxGWarning, GrammarError, SettingError
 from spacy_cxg.training.augmenters import make_single_aspects
@@ -42,7 +42,7 @@ def answer(name, nlp, word):
 
 
 def test_every_config_has_a_case(root):
-    tested_elsewhere = {"parser", "parser_paper", "frames"}
+    tested_elsewhere = {"parser", "parser_paper", "frames", "textcat_named"}
     assert {path.stem for path in root.glob("configs/*.cfg")} == {*CASES, *tested_elsewhere}
 
 
@@ -82,8 +82,21 @@ def test_from_training_to_a_package(name, root, overrides, cli, bert, tmp_path, 
     assert [answer(name, nlp, word) for word in ("good", "bad")] == ["good", "bad"]
 
 
+def test_the_named_config_reads_constructions_and_frames(web_sm, root, overrides, tmp_path):
+    changes = {"components.cxg_constructions.grammar": "named/en-1", "training.max_epochs": 30}
+    changes["initialize.before_init.evaluations"] = 1
+    config = load_config(root / "configs/textcat_named.cfg", overrides("texts", **changes))
+    nlp = train_best(config, tmp_path)
+    found = read_attention(nlp, nlp("She handed the driver her keys."))
+    assert {attention.span.label_ for attention in found} == {"Ditransitive", "hand.01"}
+    assert [answer("texts", nlp, word) for word in ("good", "bad")] == ["good", "bad"]
+    weights = nlp.config["training"]["score_weights"]
+    assert {name: weight for name, weight in weights.items() if weight} == {"cats_acc": 1.0}
+
+
 def test_training_without_annotating_components(root, overrides, cli):
     settings = overrides("texts", **{"training.annotating_components": "[]"})
+    settings["components.textcat.model.tok2vec.hypergraph.layers"] = 1
     with pytest.raises(AnnotationError, match="annotating_components"):
         cli("train", root / "configs/textcat_cnn.cfg", settings=settings)
 

@@ -171,6 +171,20 @@ def test_a_cut_asset_with_no_checksum_is_refused(prepare, checkout):
         prepare("aspects", "convert", "german_small")
 
 
+@pytest.mark.parametrize(
+    ("name", "chosen", "grammar"),
+    [
+        ("textcat_cnn", "", "c2xg/en"),
+        ("textcat_named", "", "named/en-1"),
+        ("textcat_named", "mine", "mine"),
+    ],
+)
+def test_only_a_chosen_grammar_replaces_a_named_one(prepare, name, chosen, grammar):
+    corpus = prepare("glue", "configure", "sst2", "--config", name, f"--grammar={chosen}")
+    config = load_config(corpus / "config.cfg")
+    assert config["components"]["cxg_constructions"]["grammar"] == grammar
+
+
 def test_one_local_file_is_divided_in_three(prepare, tmp_path):
     (tmp_path / "QNLI").mkdir()
     (tmp_path / "QNLI/dev.tsv").write_text(table(50))

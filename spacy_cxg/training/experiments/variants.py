@@ -53,6 +53,11 @@ def make_variant(config: Config, written: str) -> tuple[str, Config]:
             "NAME:section.key=value,section.key=value."
         )
     variant = config.copy()
+    if name in PRESETS:
+        # A config may have the layer off, and its variants would then all be the baseline.
+        for block in _blocks(variant["components"], _HYPERGRAPH):
+            if block.get("layers") == 0:
+                block["layers"] = 1
     for kind, settings in PRESETS.get(name, {}).items():
         blocks = list(_blocks(variant["components"], kind))
         if not blocks:

@@ -25,12 +25,14 @@ def run(command, status=0):
 
 
 @pytest.mark.parametrize("name", config_names())
-def test_each_config_is_valid_as_it_is_written(name):
+def test_each_config_is_valid_as_it_is_written(name, request):
     printed = run(f"cxg init {name} 'my folder/own.cfg'").stdout
     assert "train 'my folder/own.cfg'" in printed and "configs/" not in printed
     text = Path("my folder/own.cfg").read_text()
     if "spacy-transformers" in text:
         pytest.importorskip("spacy_transformers", reason="It needs Python 3.11.")
+    if 'source = "en_core_web_sm"' in text:
+        request.getfixturevalue("web_sm")
     paths = "--paths.train a.spacy --paths.dev b.spacy"
     assert "Config is valid" in run(f"debug config 'my folder/own.cfg' {paths}").output
     assert run(f"cxg init {name} -").stdout == text.replace("'my folder/own.cfg'", "config.cfg")

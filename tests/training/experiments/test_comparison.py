@@ -61,6 +61,15 @@ def test_the_report_on_aspects_runs_the_frozen_parser(web_sm, root, overrides, b
     assert "Constructions cover 100% of the aspects" in capsys.readouterr().err
 
 
+@pytest.mark.parametrize(
+    ("written", "layers"),
+    [("baseline", 0), ("hycxg", 1), ("select_all", 1), ("named", 1), ("own:nlp.batch_size=3", 0)],
+)
+def test_presets_switch_on_a_layer_that_the_config_has_off(cnn_config, written, layers):
+    _, config = make_variant(cnn_config(), written)
+    assert config["components"]["textcat"]["model"]["tok2vec"]["hypergraph"]["layers"] == layers
+
+
 def test_a_variant_of_ones_own(cnn_config):
     name, config = make_variant(cnn_config(), "slow:vars.learn_rate=1e-4,nlp.lang=de")
     rate = config.interpolate()["training"]["optimizer"]["learn_rate"]["initial_rate"]
