@@ -3,7 +3,8 @@
 Each cell is one task with one encoder, and has four arms with five seeds. The arms differ only in
 their hyperedges: none, slots, named constructions with frames, and a control with the sizes of
 the latter on shuffled words. A run's model is chosen on the dev set, and scored once on the test
-set. Every cell is reported. If time runs out, all cells lose their last seeds alike.
+set. Every cell is reported. If time runs out, all cells lose their last seeds alike. MiniLM has
+three layers, which cost about as much in float32 as six do on a processor with bfloat16.
 
 The pilot comes first, and never sees a test set. For each encoder it tries the layer's `PILOTED`
 settings with the named arm on MAMS, with one seed. The best on dev serves all arms and tasks.
@@ -33,7 +34,7 @@ from spacy_cxg.training.experiments.tables import spread
 from spacy_cxg.training.experiments.variants import make_variant
 from spacy_cxg.training.templates import CONFIGS
 
-MINILM = "sentence-transformers/all-MiniLM-L6-v2"
+MINILM = "sentence-transformers/paraphrase-MiniLM-L3-v2"
 ENCODERS = ("cnn", "minilm")
 ARMS = {"none": "baseline", "slots": "hycxg", "named": "named", "control": "named_shuffled"}
 # The training, dev and test files. With no dev file, a tenth of the training file is dev.

@@ -11,7 +11,7 @@ from collections import defaultdict
 from itertools import product
 from pathlib import Path
 
-from hyperedges import MINILM, gain, prepare
+from hyperedges import gain, prepare
 from measuring import print_table
 from recorded import add_arguments, score
 from spacy.util import load_config
@@ -20,6 +20,7 @@ from spacy_cxg.training.experiments.tables import spread
 from spacy_cxg.training.experiments.variants import make_variant
 from spacy_cxg.training.templates import CONFIGS
 
+MINILM = "sentence-transformers/all-MiniLM-L6-v2"
 MODEL = "components.cxg_aspects.model"
 LAYER = f"{MODEL}.hypergraph"
 V2 = f"{LAYER}.@architectures=spacy-cxg.Hypergraph.v2"
