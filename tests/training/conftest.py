@@ -43,7 +43,8 @@ def overrides(data):
 
 @pytest.fixture(scope="session")
 def cnn_config(root, overrides):
-    def make(**more):
+    def make(layers=1, **more):
+        more["components.textcat.model.tok2vec.hypergraph.layers"] = layers
         return load_config(root / "configs/textcat_cnn.cfg", overrides("texts", **more))
 
     return make

@@ -66,7 +66,7 @@ def test_the_report_on_aspects_runs_the_frozen_parser(web_sm, root, overrides, b
     [("baseline", 0), ("hycxg", 1), ("select_all", 1), ("named", 1), ("own:nlp.batch_size=3", 0)],
 )
 def test_presets_switch_on_a_layer_that_the_config_has_off(cnn_config, written, layers):
-    _, config = make_variant(cnn_config(), written)
+    _, config = make_variant(cnn_config(layers=0), written)
     assert config["components"]["textcat"]["model"]["tok2vec"]["hypergraph"]["layers"] == layers
 
 
