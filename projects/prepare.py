@@ -20,6 +20,7 @@ from weasel.util import download_file, get_checksum
 from spacy_cxg import CxGError
 from spacy_cxg.cli.options import unquoted
 from spacy_cxg.cli.training.convert import convert as convert_file
+from spacy_cxg.grammar.core import DEFAULTS
 from spacy_cxg.io.output import atomic_write
 from spacy_cxg.training.experiments.folds import read_docs, split_folds
 from spacy_cxg.training.experiments.runs import RunKeys
@@ -131,8 +132,8 @@ def configure(dataset, corpus, chosen):
     )
     config["nlp"]["lang"] = dataset.get("lang", "en")
     finder = config["components"]["cxg_constructions"]
-    # A data set's own grammar has slots, and is no substitute for named constructions.
-    if chosen["grammar"] or "named/" not in str(finder.get("grammar")):
+    # Any other grammar than the default is a choice, which a data set must not undo.
+    if chosen["grammar"] or finder.get("grammar") in (None, DEFAULTS["en"]):
         finder["grammar"] = dataset["grammar"]
     config["vars"].update({key: dataset[key] for key in config["vars"] if key in dataset})
     config["training"]["max_epochs"] = dataset.get("epochs", config["training"]["max_epochs"])

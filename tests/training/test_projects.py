@@ -172,15 +172,23 @@ def test_a_cut_asset_with_no_checksum_is_refused(prepare, checkout):
 
 
 @pytest.mark.parametrize(
-    ("name", "chosen", "grammar"),
+    ("own", "chosen", "grammar"),
     [
-        ("textcat_cnn", "", "c2xg/en"),
-        ("textcat_named", "", "named/en-1"),
-        ("textcat_named", "mine", "mine"),
+        ("core/en-1", "", "c2xg/en"),
+        (None, "", "c2xg/en"),
+        ("named/en-1", "", "named/en-1"),
+        ("own.cxn.yml", "", "own.cxn.yml"),
+        (["core/en-1", "named/en-1"], "", ["core/en-1", "named/en-1"]),
+        ("named/en-1", "mine", "mine"),
     ],
 )
-def test_only_a_chosen_grammar_replaces_a_named_one(prepare, name, chosen, grammar):
-    corpus = prepare("glue", "configure", "sst2", "--config", name, f"--grammar={chosen}")
+def test_a_data_set_replaces_only_the_default_grammar(
+    prepare, root, tmp_path, own, chosen, grammar
+):
+    config, file = load_config(root / "configs/textcat_cnn.cfg"), tmp_path / "own.cfg"
+    config["components"]["cxg_constructions"]["grammar"] = own
+    config.to_disk(file, interpolate=False)
+    corpus = prepare("glue", "configure", "sst2", "--config", file, f"--grammar={chosen}")
     config = load_config(corpus / "config.cfg")
     assert config["components"]["cxg_constructions"]["grammar"] == grammar
 
