@@ -86,6 +86,8 @@ def make_config(task, encoder, files, block, learn_rate_scale):
     if is_cnn:
         head["model"] = load_config(CONFIGS / "textcat_cnn.cfg")["components"]["textcat"]["model"]
         holder = head["model"]["tok2vec"]
+    else:
+        holder["encoder"]["training_precision"] = "float32"  # So that any processor can add seeds.
     if has_aspects and is_cnn:
         head["model"] = {"@architectures": "spacy-cxg.TokenAspectClassifier.v1", "tok2vec": holder}
     elif has_aspects:
