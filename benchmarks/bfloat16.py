@@ -1,4 +1,4 @@
-"""What does training in bfloat16 cost in accuracy?
+"""What does training and predicting in bfloat16 cost in accuracy?
 
 It repeats in float32 the runs of `hyperedges.py` with MiniLM and slots on MAMS, seed for seed.
 """
@@ -21,7 +21,8 @@ def main(folder):
     table, files = arguments.table, prepare(arguments.assets, "mams", folder)
     config = make_arm(make_config("mams", "minilm", files, *pilot(table, files, "minilm")), "slots")
     in_float32 = config.copy()
-    in_float32["components"]["cxg_aspects"]["model"]["encoder"]["training_precision"] = "float32"
+    encoder = in_float32["components"]["cxg_aspects"]["model"]["encoder"]
+    encoder.update(training_precision="float32", prediction_precision="float32")
     exact, cheap = [], []
     for seed in arguments.seeds:
         cheap.append(score(table, "minilm mams", "slots", seed, config, files[2]))

@@ -4,7 +4,7 @@ Each cell is one task with one encoder, and has four arms with five seeds. The a
 their hyperedges: none, slots, named constructions with frames, and a control with the sizes of
 the latter on shuffled words. A run's model is chosen on the dev set, and scored once on the test
 set. Every cell is reported. If time runs out, all cells lose their last seeds alike. MiniLM has
-three layers and trains in bfloat16, which is very slow on a processor that lacks it.
+three layers and runs in bfloat16, which is very slow on a processor that lacks it.
 
 The pilot comes first, and never sees a test set. For each encoder it tries the layer's `PILOTED`
 settings with the named arm on MAMS, with one seed. The best on dev serves all arms and tasks.
@@ -87,7 +87,7 @@ def make_config(task, encoder, files, block, learn_rate_scale):
         head["model"] = load_config(CONFIGS / "textcat_cnn.cfg")["components"]["textcat"]["model"]
         holder = head["model"]["tok2vec"]
     else:
-        holder["encoder"]["training_precision"] = "bfloat16"
+        holder["encoder"].update(training_precision="bfloat16", prediction_precision="bfloat16")
     if has_aspects and is_cnn:
         head["model"] = {"@architectures": "spacy-cxg.TokenAspectClassifier.v1", "tok2vec": holder}
     elif has_aspects:
