@@ -1,33 +1,43 @@
 """What does training and predicting in bfloat16 cost in accuracy?
 
-It repeats in float32 the runs of `hyperedges.py` with MiniLM and slots on MAMS, seed for seed.
+It repeats in float32 the MiniLM runs of `hyperedges.py`, but for the control's.
 """
 
 import argparse
 import tempfile
+from itertools import product
 from pathlib import Path
 
-from hyperedges import gain, make_arm, make_config, pilot, prepare
+from hyperedges import EPOCHS, gain, make_arm, make_config, pilot, prepare
 from measuring import print_table
 from recorded import add_arguments, score
 
-from spacy_cxg.training.experiments.tables import spread
+ARMS = ("none", "slots", "named")
 
 
 def main(folder):
     parser = argparse.ArgumentParser(description=__doc__)
-    add_arguments(parser, seeds=5)
+    add_arguments(parser, seeds=1)
     arguments = parser.parse_args()
-    table, files = arguments.table, prepare(arguments.assets, "mams", folder)
-    config = make_arm(make_config("mams", "minilm", files, *pilot(table, files, "minilm")), "slots")
-    in_float32 = config.copy()
-    encoder = in_float32["components"]["cxg_aspects"]["model"]["encoder"]
-    encoder.update(training_precision="float32", prediction_precision="float32")
-    exact, cheap = [], []
-    for seed in arguments.seeds:
-        cheap.append(score(table, "minilm mams", "slots", seed, config, files[2]))
-        exact.append(score(table, "minilm mams", "slots in float32", seed, in_float32, files[2]))
-    print_table(["float32", "bfloat16", "Δ"], [[spread(exact), spread(cheap), gain(cheap, exact)]])
+    assets, table = arguments.assets, arguments.table
+    chosen = pilot(table, prepare(assets, "mams", folder), "minilm")
+
+    def scores(task, precision, suffix=""):
+        files = prepare(assets, task, folder)
+        config = make_config(task, "minilm", files, *chosen, precision)
+        return [
+            score(table, f"minilm {task}", arm + suffix, seed, make_arm(config, arm), files[2])
+            for arm, seed in product(ARMS, arguments.seeds)
+        ]
+
+    rows = []
+    for has_aspects, kind in ((True, "aspects, accuracy"), (False, "counterfactuals, F1")):
+        tasks = [task for task in EPOCHS if task.startswith("cf") != has_aspects]
+        cheap = [found for task in tasks for found in scores(task, "bfloat16")]
+        exact = [found for task in tasks for found in scores(task, "float32", " in float32")]
+        largest = max(abs(first - second) for first, second in zip(cheap, exact, strict=True))
+        rows.append([kind, len(cheap), gain(cheap, exact), f"{largest:.1f}"])
+    print_table(["tasks", "pairs of runs", "bfloat16 − float32", "largest difference"], rows)
 
 
 if __name__ == "__main__":

@@ -68,7 +68,7 @@ def prepare(assets, name, folder):
     return files
 
 
-def make_config(task, encoder, files, block, learn_rate_scale):
+def make_config(task, encoder, files, block, learn_rate_scale, precision="bfloat16"):
     """Start from the shipped configs. MiniLM reads a sentence once for all its aspects."""
     is_cnn, has_aspects = encoder == "cnn", not task.startswith("cf")
     changes = {
@@ -87,7 +87,7 @@ def make_config(task, encoder, files, block, learn_rate_scale):
         head["model"] = load_config(CONFIGS / "textcat_cnn.cfg")["components"]["textcat"]["model"]
         holder = head["model"]["tok2vec"]
     else:
-        holder["encoder"].update(training_precision="bfloat16", prediction_precision="bfloat16")
+        holder["encoder"].update(training_precision=precision, prediction_precision=precision)
     if has_aspects and is_cnn:
         head["model"] = {"@architectures": "spacy-cxg.TokenAspectClassifier.v1", "tok2vec": holder}
     elif has_aspects:
