@@ -8,7 +8,7 @@ import tempfile
 from itertools import product
 from pathlib import Path
 
-from hyperedges import EPOCHS, gain, make_arm, make_config, pilot, prepare
+from hyperedges import EPOCHS, gain, is_about_aspects, make_arm, make_config, pilot, prepare
 from measuring import print_table
 from recorded import add_arguments, score
 
@@ -32,7 +32,7 @@ def main(folder):
 
     rows = []
     for has_aspects, kind in ((True, "aspects, accuracy"), (False, "counterfactuals, F1")):
-        tasks = [task for task in EPOCHS if task.startswith("cf") != has_aspects]
+        tasks = [task for task in EPOCHS if is_about_aspects(task) == has_aspects]
         cheap = [found for task in tasks for found in scores(task, "bfloat16")]
         exact = [found for task in tasks for found in scores(task, "float32", " in float32")]
         largest = max(abs(first - second) for first, second in zip(cheap, exact, strict=True))

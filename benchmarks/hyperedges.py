@@ -53,6 +53,10 @@ GAINS = [("slots", "none"), ("named", "none"), ("named", "control")]
 CLAIMS = 2 * len(ENCODERS) * len(EPOCHS)
 
 
+def is_about_aspects(task):
+    return not task.startswith("cf")
+
+
 def prepare(assets, name, folder):
     """Convert a data set unless that is done, and return its three files."""
     files = [folder / f"{name}-{split}.spacy" for split in ("train", "dev", "test")]
@@ -70,7 +74,7 @@ def prepare(assets, name, folder):
 
 def make_config(task, encoder, files, block, learn_rate_scale, precision="bfloat16"):
     """Start from the shipped configs. MiniLM reads a sentence once for all its aspects."""
-    is_cnn, has_aspects = encoder == "cnn", not task.startswith("cf")
+    is_cnn, has_aspects = encoder == "cnn", is_about_aspects(task)
     changes = {
         "paths.train": files[0].as_posix(),
         "paths.dev": files[1].as_posix(),
