@@ -8,13 +8,14 @@ import pytest
 import spacy
 from spacy.tokens import Span
 from spacy.training.initialize import init_nlp
-from spacy.util import load_config
+from spacy.util import load_config, load_model_from_config
 
 from spacy_cxg import pair, read_attention
 from spacy_cxg.datasets import ReadOptions, convert
 from spacy_cxg.errors import AnnotationError, CxGWarning, GrammarError, SettingError
 from spacy_cxg.training.augmenters import make_single_aspects
 from spacy_cxg.training.experiments.runs import train_best
+from spacy_cxg.training.experiments.variants import make_variant
 from tests.models import aspect_example, cats_example, save_bert
 
 CASES = {
@@ -26,6 +27,7 @@ CASES = {
     "multilabel": ("label_sets", "cats_macro_f", "TEXTCAT (macro AUC)"),
     "regression": ("scores", "pearson", "TEXTCAT (Pearson)"),
 }
+NAMED = {"textcat_named": "texts", "pairs_named": "pairs"}
 
 
 def answer(name, nlp, word):
@@ -42,7 +44,7 @@ def answer(name, nlp, word):
 
 
 def test_every_config_has_a_case(root):
-    tested_elsewhere = {"parser", "parser_paper", "frames", "textcat_named"}
+    tested_elsewhere = {"parser", "parser_paper", "frames", *NAMED}
     assert {path.stem for path in root.glob("configs/*.cfg")} == {*CASES, *tested_elsewhere}
 
 
@@ -82,16 +84,30 @@ def test_from_training_to_a_package(name, root, overrides, cli, bert, tmp_path, 
     assert [answer(name, nlp, word) for word in ("good", "bad")] == ["good", "bad"]
 
 
-def test_the_named_config_reads_constructions_and_frames(web_sm, root, overrides, tmp_path):
+@pytest.mark.parametrize(("name", "kind"), NAMED.items())
+def test_named_configs_read_constructions_and_frames(
+    name, kind, web_sm, root, overrides, bert, tmp_path
+):
     changes = {"components.cxg_constructions.grammar": "named/en-1", "training.max_epochs": 30}
     changes["initialize.before_init.evaluations"] = 1
-    config = load_config(root / "configs/textcat_named.cfg", overrides("texts", **changes))
-    nlp = train_best(config, tmp_path)
+    if kind == "pairs":
+        changes |= {"vars.encoder": bert, "vars.learn_rate": 0.005, "training.max_epochs": 50}
+    nlp = train_best(
+        load_config(root / f"configs/{name}.cfg", overrides(kind, **changes)), tmp_path
+    )
     found = read_attention(nlp, nlp("She handed the driver her keys."))
     assert {attention.span.label_ for attention in found} == {"Ditransitive", "hand.01"}
-    assert [answer("texts", nlp, word) for word in ("good", "bad")] == ["good", "bad"]
+    assert [answer(kind, nlp, word) for word in ("good", "bad")] == ["good", "bad"]
     weights = nlp.config["training"]["score_weights"]
     assert {name: weight for name, weight in weights.items() if weight} == {"cats_acc": 1.0}
+
+
+def test_pairs_named_is_the_variant_that_was_measured(web_sm, root):
+    _, variant = make_variant(load_config(root / "configs/pairs.cfg"), "named")
+    shipped = load_config(root / "configs/pairs_named.cfg")
+    first, second = (load_model_from_config(own, auto_fill=True) for own in (variant, shipped))
+    assert first.pipe_names == second.pipe_names
+    assert first.config["components"] == second.config["components"]
 
 
 def test_training_without_annotating_components(root, overrides, cli):
